@@ -19,7 +19,7 @@ def markdown(table: pd.DataFrame) -> str:
 
 
 def peers() -> str:
-    table = pd.read_csv(REPORTS / "benchmarks.csv")
+    table = pd.concat(map(pd.read_csv, sorted(REPORTS.glob("benchmarks/*.csv"))))
     met = (table["ratio"] >= table["target"]) & table["quality_ok"].eq(True)
     table.insert(4, "met", met.map({True: "yes", False: "**no**"}).where(table["ratio"].notna(), "peer missing"))
     return markdown(table[["task", "peer", "ours_seconds", "peer_seconds", "ratio", "target", "met", "quality"]])

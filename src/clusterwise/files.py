@@ -42,8 +42,11 @@ def read_yaml(source: Path | str) -> Any:
 
 @cache
 def published() -> dict[str, Any]:
-    """The three publications' own figures and claims."""
-    return read_yaml(DATA / "published.yml")
+    """The three publications' own figures, with their `claims` and `citations` together."""
+    papers = [read_yaml(path) for path in sorted((DATA / "published").glob("*.yml"))]
+    figures = {name: value for paper in papers for name, value in paper.items()}
+    claims = {name: claim for paper in papers for name, claim in paper["claims"].items()}
+    return figures | {"claims": claims, "citations": [paper["citation"] for paper in papers]}
 
 
 def validated(kind: Any, value: Any, where: str) -> Any:
