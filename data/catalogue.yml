@@ -1,6 +1,7 @@
 # Named data sets. `files` is a pattern over downloads.csv, which gives each file's checksum and address, or a
 # bundled file. `format` is what the files do not say themselves, and `reader` names a function in
-# clusterwise.data.published. `settings` apply to this data set alone, and only where the user gives none.
+# clusterwise.data.published. `settings` apply to this data set alone, and only where the user gives none. An entry
+# with `countries` stands for NAME-AL, NAME-AT and so on: that column, with the country's clock and holidays.
 sample-load:
   kind: load
   files: sample/load.csv
@@ -61,13 +62,36 @@ gefcom2014:
   terms: none stated
   format: {site: America/New_York, default_unit: MW}
   settings: {country: US, temperature_unit: F}
+europe:
+  kind: load
+  files: europe/*
+  reader: european_load
+  credit: hourly load of 35 countries, 2016-2018; ENTSO-E, as published with Smyl, Dudek and Pełka, arXiv:2112.02663
+  terms: MIT repository, no separate data licence
+  format: {clock: UTC, stamps: start, default_unit: MW}
+  countries: [AL, AT, BA, BE, BG, CH, CZ, DE, DK, EE, ES, FI, FR, GB, GR, HR, HU, IE,
+              IS, IT, LT, LU, LV, ME, MK, NL, "NO", PL, PT, RO, RS, SE, SI, SK, TR]
 cambridge:
   kind: meters
   files: cambridge/*
   credit: 101 University of Cambridge buildings, 2019; Langtry and Choudhary, doi:10.5281/zenodo.10955332
   terms: MIT
-  format: {site: Europe/London, clock: UTC}
+  format: {site: Europe/London, clock: UTC, zeros: gaps}
   settings: {country: GB-ENG}
+london:
+  kind: meters
+  files: london/block*
+  reader: london_meters
+  credit: 519 London homes on a flat tariff, 2013; UK Power Networks, Low Carbon London
+  terms: CC BY 4.0, according to those who republish it
+  format: {site: Europe/London, clock: UTC, stamps: start, default_unit: kWh}
+  settings: {country: GB}
+london-acorn:
+  kind: labels
+  files: london/houseData.csv
+  reader: london_acorn
+  credit: the homes' ACORN groups; UK Power Networks, Low Carbon London
+  terms: CC BY 4.0, according to those who republish it
 swiss:
   kind: meters
   files: swiss/elcons_15min.rda
@@ -105,3 +129,11 @@ carparts:
   reader: carparts_sales
   credit: 2,674 car parts, 1998 to March 2002; R package expsmooth
   terms: GPL
+orange-juice:
+  kind: sales
+  files: orange-juice/*
+  reader: orange_juice_sales
+  credit: 11 brands in 83 stores, weeks 40-160, week 1 taken to end on 1989-09-20; Montgomery (1997), R package bayesm
+  terms: GPL
+  format: {time: week ending, id: [store, brand], value: units, absent: missing}
+  settings: {sales_drivers: [price, deal, feat], sales_groups: [store, brand]}

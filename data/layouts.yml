@@ -27,6 +27,7 @@
   kind: meters
   match: '^ ?column 1 MT_\d{3}\b'
   stamps: end
+  zeros: before_start
   site: Europe/Lisbon
   default_unit: kW
 

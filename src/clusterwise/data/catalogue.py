@@ -31,7 +31,13 @@ class Source:
 
 @cache
 def catalogue() -> dict[str, dict[str, Any]]:
-    return read_yaml(DATA / "catalogue.yml")
+    entries, clocks = read_yaml(DATA / "catalogue.yml"), read_yaml(DATA / "zones.yml")
+    for name in [name for name, entry in entries.items() if "countries" in entry]:
+        entry = entries.pop(name)
+        for country in entry.pop("countries"):
+            form = entry["format"] | {"value": country, "site": clocks[country]}
+            entries[f"{name}-{country}"] = entry | {"format": form, "settings": {"country": country}}
+    return entries
 
 
 def fetch(file: str, sha256: str, url: str) -> Path:

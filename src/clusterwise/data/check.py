@@ -10,7 +10,7 @@ import pandas as pd
 from clusterwise.data import names
 from clusterwise.data.catalogue import catalogue, locate
 from clusterwise.data.cells import cell_kind, read_table
-from clusterwise.data.formats import Format, find, user_format, with_layout
+from clusterwise.data.formats import Format, find, with_layout
 from clusterwise.data.load import read_load, read_temperature
 from clusterwise.data.meters import quality, store_meters
 from clusterwise.data.prices import read_prices
@@ -49,8 +49,9 @@ def _read(name: str, kind: str, given: dict[str, Any]) -> tuple[Reading, dict[st
     zone = given.get("load_timezone" if kind == "temperature" else f"{kind}_timezone")
     if kind == "meters":
         with tempfile.TemporaryDirectory() as folder:
-            form = user_format(kind, source.format, form, timezone=zone, unit=unit)
-            meters, reading = store_meters(source, form, Path(folder), "1900-01-01", "2200-01-01")
+            meters, reading = store_meters(
+                source, Path(folder), timezone=zone, unit=unit, meters_format=form, start="1900-01-01", end="2200-01-01"
+            )
             parts = meters.map(lambda part: (quality(part), 0 if part.exports is None else part.exports.sum().sum()))
         table, fed_in = pd.concat(table for table, _ in parts), sum(kwh for _, kwh in parts)
         gaps = round(((1 - table["coverage"]) * len(meters.index)).sum())

@@ -25,6 +25,8 @@ class Format(UserFormat):
     default_unit: str | None = None
     unit_column: str | None = None
     zone: str | None = None
+    zeros: str | None = None
+    absent: str | None = None
     export_rows: tuple[str, str] | None = None  # a column, and what it says of energy fed in
 
 

@@ -16,14 +16,13 @@ from clusterwise.data.batches import BATCH_METERS, LARGE_VALUES, Batch, each, pa
 from clusterwise.data.catalogue import Source
 from clusterwise.data.cells import read_table
 from clusterwise.data.clock import regrid, step_of
-from clusterwise.data.formats import Format
+from clusterwise.data.formats import Format, user_format
 from clusterwise.data.gaps import interpolate_short
 from clusterwise.data.reading import Reading
 from clusterwise.data.series import read_series
 from clusterwise.errors import InputError
 
 MIN_COVERAGE = 0.8
-_NOT_STARTED_DAYS = 28  # zeros for this long from the start mean that the meter was not yet in use
 
 
 @dataclass
@@ -41,12 +40,6 @@ def clean(frame: pd.DataFrame, exports: pd.DataFrame | None, index: pd.DatetimeI
 
     frame = on_calendar(frame)
     values = frame.to_numpy()
-    first_use = (np.abs(values) > 0).argmax(axis=0)
-    late = first_use * step_of(index) >= _NOT_STARTED_DAYS * 1440
-    if late.any():
-        frame = pd.DataFrame(
-            np.where(np.arange(len(index))[:, None] < first_use * late, np.nan, values), index, frame.columns
-        )
     filled = pd.DataFrame({"filled": 0, "filled_kwh": 0.0}, frame.columns)
     if np.isnan(values).any():
         measured, frame = frame.notna(), interpolate_short(frame, step_of(index))
@@ -150,15 +143,28 @@ def _read_and_store(form: Format, folder: Path, job: tuple[int, Batch]) -> tuple
     return _store(read_series(tables, form), folder, job[0])
 
 
+def read_meters(
+    source: Source, timezone: str | None = None, unit: str | None = None, meters_format: Any = None
+) -> Reading:
+    """All the readings in memory, in kWh, with nothing filled in."""
+    form = user_format("meters", source.format, meters_format, timezone=timezone, unit=unit)
+    return read_series(published.tables(source, form.sheet), form)
+
+
 def store_meters(
     source: Source,
-    form: Format,
     folder: Path,
+    *,
+    timezone: str | None = None,
+    unit: str | None = None,
+    meters_format: Any = None,
+    exports: str | None = None,
     start: date | str | None = None,
     end: date | str | None = None,
     scheduler: str | None = None,
 ) -> tuple[Meters, Reading]:
     """Read meters into `folder`. The period is from `start` to `end`, by default the last twelve months."""
+    form = user_format("meters", source.format, meters_format, timezone=timezone, unit=unit)
     folder.mkdir(exist_ok=True)
     values = parquet_values(source.files)
     if values > LARGE_VALUES // 10 or (values and scheduler):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from clusterwise.data.catalogue import Source
@@ -40,6 +41,26 @@ def ipto_load(files: list[Path]) -> pd.DataFrame:
     return table.assign(hour=table.groupby("date").cumcount() + 1)
 
 
+def european_load(files: list[Path]) -> pd.DataFrame:
+    """Names, stamps and values are files of their own, and the last two are cut into training and test years."""
+    path = {file.stem.removeprefix("MHL_"): file for file in files}
+    countries = path["name"].read_text(encoding="ascii").strip().split(",")
+    table = pd.concat([pd.read_csv(path[part], names=countries) for part in ("train", "test")], ignore_index=True)
+    first = pd.read_csv(path["train_date"], header=None, nrows=1).iloc[0, 0]
+    return table.assign(time=pd.date_range(first, periods=len(table), freq="h"))
+
+
+def london_meters(files: list[Path]) -> pd.DataFrame:
+    days = pd.concat(pd.read_csv(file, index_col=["LCLid", "Date"]) for file in files)
+    table = days.stack().unstack("LCLid").sort_index().sort_index(axis=1)
+    return table.assign(time=[f"{day} {time}" for day, time in table.index]).reset_index(drop=True)
+
+
+def london_acorn(files: list[Path]) -> pd.DataFrame:
+    homes = pd.read_csv(files[0], usecols=["LCLid", "Acorn_grouped"])
+    return homes[~homes["Acorn_grouped"].str.startswith("ACORN")]  # the rest are unclassified
+
+
 def _r_object(path: Path, **options: Any) -> Any:
     import rdata
 
@@ -72,3 +93,14 @@ def hospital_sales(files: list[Path]) -> pd.DataFrame:
 
 def carparts_sales(files: list[Path]) -> pd.DataFrame:
     return _monthly(files[0], "1998-01")
+
+
+def orange_juice_sales(files: list[Path]) -> pd.DataFrame:
+    rows = _r_object(files[0])["yx"].astype(float).reset_index(drop=True)
+    prices = rows[[f"price{brand}" for brand in range(1, 12)]].to_numpy()
+    table = rows[["store", "brand"]].astype(int).astype(str).join(rows[["deal", "feat"]])
+    # The source numbers its weeks. Those of Dominick's stores run from Thursday 14 September 1989.
+    table["week ending"] = pd.Timestamp("1989-09-13") + pd.to_timedelta(7 * rows["week"], unit="D")
+    table["units"] = np.exp(rows["logmove"]).round()
+    table["price"] = prices[rows.index, rows["brand"].astype(int) - 1]
+    return table

@@ -19,6 +19,9 @@ class Reading:
     exports: pd.DataFrame | None = None
     country: str | None = None
     files: list[Path] = field(default_factory=list)
+    includes_vat: bool = False  # prices only
+    drivers: dict[str, pd.DataFrame] = field(default_factory=dict)  # sales only; may run on past the last sales
+    keys: pd.DataFrame | None = None  # sales only: each series' key and group columns
     unnamed: bool = False  # a single meter that only its file's name identifies
 
     def summary(self) -> dict[str, str]:
@@ -31,6 +34,6 @@ class Reading:
             "unit": self.unit,
         }
         if not self.file_step:
-            return facts | {"step": "month", "span": f"{index[0]} to {index[-1]}"}
+            return facts | {"step": index.name, "span": f"{index[0]} to {index[-1]}"}
         span = f"{index[0]:%Y-%m-%d %H:%M} to {index[-1]:%Y-%m-%d %H:%M} (interval starts)"
         return facts | {"time zone": str(index.tz), "step": f"{self.file_step} minutes", "span": span}

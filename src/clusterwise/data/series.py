@@ -207,6 +207,11 @@ def _read_one(table: Table, form: Format) -> Reading:
         placed.append((members, block))
     frame, file_step = _regular(placed, table, timezone, form.kind)
 
+    if form.zeros == "gaps":
+        frame = frame.mask(frame == 0)
+    elif form.zeros == "before_start":
+        frame = frame.where((frame.abs() > 0).cummax())
+
     generic = names.matches(rf"{names.VALUES['meters']}|{names.VALUE}|column \d+", ids[0]) and not columns.id
     unnamed = additive and len(ids) == 1 and (generic or not ids[0])
     labels, fed = [table.path.stem] if unnamed else ids if additive else [form.kind], frame.columns >= len(ids)
