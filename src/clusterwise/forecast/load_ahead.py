@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -55,9 +57,11 @@ class Backtest:
         past = self.known_before(rows)
         return self.start[rows] + model.fit(self.X[past], (self.inputs.y - self.start)[past]).predict(self.X[rows])
 
-    def networks(self, count: int | None = None) -> NetworkAverage:
-        network = Network((64, 32), self.settings.epochs, self.settings.seed, alpha=0.1, batch_size=256)
-        return NetworkAverage(network, count or self.settings.networks)
+    def networks(self, count: int | None = None) -> Any:
+        mlp = MLPRegressor(hidden_layer_sizes=(64, 32), alpha=0.1, batch_size=256, learning_rate_init=0.005)
+        mlp.set_params(max_iter=self.settings.epochs, random_state=self.settings.seed)
+        average = make_pipeline(StandardScaler(), NetworkAverage(Network(mlp), count or self.settings.networks))
+        return TransformedTargetRegressor(average, transformer=StandardScaler())
 
     def error(self, change: np.ndarray, rows: np.ndarray) -> float:
         return float(100 * np.nanmean(np.abs(np.exp(change - self.inputs.y[rows]) - 1)))

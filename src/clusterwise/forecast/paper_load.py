@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.cluster import KMeans
-from sklearn.compose import ColumnTransformer
+from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
+from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
@@ -58,7 +59,10 @@ def paper_model(name: str, clusters: int, scale: float, epochs: int, seed: int) 
     validated(TYPES["load_model"], name, "load_model")
     loads = make_pipeline(MinMaxScaler((0, scale)), StandardScaler(with_std=False))
     scaler = ColumnTransformer([("loads", loads, _LOADS)], remainder=StandardScaler())
-    network = Network((48, 24), epochs, seed, scaler=scaler, learning_rate=0.015)
+    mlp = MLPRegressor(
+        hidden_layer_sizes=(48, 24), max_iter=epochs, batch_size=512, learning_rate_init=0.015, random_state=seed
+    )
+    network = TransformedTargetRegressor(make_pipeline(scaler, Network(mlp)), transformer=StandardScaler())
     if name == "plain_mlp":
         return network
     method, _, use = name.partition("_")

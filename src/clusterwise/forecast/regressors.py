@@ -1,4 +1,4 @@
-"""The network that every notebook trains, and the ways in which clusters can inform it."""
+"""A steadier way to train scikit-learn's network, and the ways in which clusters can inform any regressor."""
 
 import warnings
 from typing import Any, Self
@@ -7,70 +7,58 @@ import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
-from sklearn.preprocessing import StandardScaler
+
+from clusterwise.cluster.inductive import with_predict
+from clusterwise.errors import InputError
 
 # Share of the epochs, and share of the first learning rate. Slowing down removes most of the noise between seeds.
 _SCHEDULE = ((0.6, 1.0), (0.25, 0.3), (0.15, 0.05))
+_SMALLEST_BATCH = 32
 _MIN_BATCHES = 8  # small data gets small batches, so that an epoch always makes progress
 _ROWS_PER_BATCH_SIZE = 40_000  # large data gets large batches, which cost less for each row
+_USES = ("per_cluster", "label", "gate", "memberships")
 
 
 class Network(RegressorMixin, BaseEstimator):
-    """scikit-learn's MLP in single precision, with scaled inputs and target and a falling learning rate."""
+    """Train `mlp` for exactly its `max_iter` epochs, in single precision, with a falling learning rate.
 
-    def __init__(
-        self,
-        layers: tuple[int, ...] = (64, 32),
-        epochs: int = 40,
-        random_state: int | None = None,
-        *,
-        scaler: Any = None,
-        alpha: float = 1e-4,
-        learning_rate: float = 0.005,
-        batch_size: int = 512,
-        activation: str = "relu",
-    ) -> None:
-        self.layers = layers
-        self.epochs = epochs
-        self.random_state = random_state
-        self.scaler = scaler
-        self.alpha = alpha
-        self.learning_rate = learning_rate
-        self.batch_size = batch_size
-        self.activation = activation
+    The rate is `learning_rate_init` for 60 % of the epochs, 0.3 of that for 25 %, and 0.05 of it for the rest.
+    Nothing is scaled here: put scalers around it. `updates_` counts the steps of gradient descent.
+    """
+
+    def __init__(self, mlp: MLPRegressor) -> None:
+        self.mlp = mlp
+
+    def _batch_size(self, rows: int) -> int:
+        asked = 200 if self.mlp.batch_size == "auto" else self.mlp.batch_size  # scikit-learn's meaning of "auto"
+        size = min(asked * max(1, rows // _ROWS_PER_BATCH_SIZE), rows // _MIN_BATCHES)
+        return min(max(size, _SMALLEST_BATCH), rows)
 
     def fit(self, X: Any, y: Any, sample_weight: np.ndarray | None = None) -> Self:
-        self.scaler_ = StandardScaler() if self.scaler is None else clone(self.scaler)
-        inputs = np.ascontiguousarray(self.scaler_.fit_transform(X), np.float32)
-        y = np.asarray(y, float)
-        self.centre_, self.spread_ = y.mean(axis=0), y.std(axis=0).mean()
-        target = ((y - self.centre_) / (self.spread_ or 1)).astype(np.float32)
-        batch = min(self.batch_size * max(1, len(y) // _ROWS_PER_BATCH_SIZE), len(y) // _MIN_BATCHES)
-        self.mlp_ = MLPRegressor(
-            hidden_layer_sizes=self.layers,
-            activation=self.activation,
-            alpha=self.alpha,
-            batch_size=max(min(32, len(y)), batch),
-            n_iter_no_change=self.epochs,
-            warm_start=True,
-            random_state=self.random_state,
-        )
-        weights = None if sample_weight is None else np.asarray(sample_weight, np.float32)
+        X = np.ascontiguousarray(X, np.float32)
+        y = np.asarray(y, np.float32)
+        if sample_weight is not None:
+            sample_weight = np.asarray(sample_weight, np.float32)
+        epochs = self.mlp.max_iter
+        batch_size = self._batch_size(len(y))
+        self.mlp_ = clone(self.mlp).set_params(batch_size=batch_size, n_iter_no_change=epochs, warm_start=True)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # the budget is fixed
-            for share, rate in _SCHEDULE:
-                self.mlp_.set_params(max_iter=max(1, round(share * self.epochs)))
-                self.mlp_.set_params(learning_rate_init=rate * self.learning_rate).fit(inputs, target, weights)
+            for share, slowing in _SCHEDULE:
+                rate = slowing * self.mlp.learning_rate_init
+                self.mlp_.set_params(max_iter=max(1, round(share * epochs)), learning_rate_init=rate)
+                self.mlp_.fit(X, y, sample_weight)
+        self.updates_ = self.mlp_.t_ // len(y) * int(np.ceil(len(y) / batch_size))
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        return self.centre_ + self.spread_ * self.mlp_.predict(np.asarray(self.scaler_.transform(X), np.float32))
+        return self.mlp_.predict(np.asarray(X, np.float32)).astype(float)
 
 
 class NetworkAverage(RegressorMixin, BaseEstimator):
     """The mean of `count` networks with different seeds, trained towards the absolute error.
 
-    scikit-learn's MLP minimises squared error. Weighting rows by the inverse of their error under a quick
-    first network makes the others aim at the absolute error, which is what MAPE and MASE measure.
+    scikit-learn's MLP minimises squared error. Weighting each row by 1 / |e|, with e its error under a short
+    pilot fit, turns e² into |e|, which is what MAPE measures. This is one step of reweighted least squares.
     """
 
     def __init__(self, network: Network, count: int = 4) -> None:
@@ -78,13 +66,13 @@ class NetworkAverage(RegressorMixin, BaseEstimator):
         self.count = count
 
     def fit(self, X: Any, y: Any) -> Self:
-        scout = clone(self.network).set_params(epochs=self.network.epochs // 4 + 1).fit(X, y)
-        error = np.abs(scout.predict(X) - y).reshape(len(y), -1).mean(axis=1) + 1e-12
+        mlp = self.network.mlp
+        pilot = clone(self.network).set_params(mlp__max_iter=mlp.max_iter // 4 + 1).fit(X, y)
+        error = np.abs(pilot.predict(X) - y) + 1e-12
         weights = 1 / np.maximum(error, error.mean())
-        seeds = np.random.default_rng(self.network.random_state).integers(2**31, size=self.count)
-        self.networks_ = [
-            clone(self.network).set_params(random_state=seed).fit(X, y, weights / weights.mean()) for seed in seeds
-        ]
+        weights /= weights.mean()
+        seeds = np.random.default_rng(mlp.random_state).integers(2**31, size=self.count)
+        self.networks_ = [clone(self.network).set_params(mlp__random_state=seed).fit(X, y, weights) for seed in seeds]
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -92,11 +80,16 @@ class NetworkAverage(RegressorMixin, BaseEstimator):
 
 
 class ClusterInformedRegressor(RegressorMixin, BaseEstimator):
-    """Cluster the rows on the columns `cluster_on`, then regress on the columns `inputs` (default: all).
+    """Cluster the rows on the column positions `cluster_on`, then regress on the positions `inputs` (default: all).
 
-    `use` says what the clusters are for: "per_cluster" fits one regressor to each, "gate" does too but
-    mixes their forecasts by fuzzy membership, "label" adds the cluster's number as an input, and
-    "memberships" adds the memberships. New rows go to the fitted centres, so nothing is learnt from them.
+    With c(x) a row's cluster and uₖ(x) its fuzzy memberships, `use` chooses the design:
+
+    - "per_cluster": ŷ = f_c(x)(x), one regressor for each cluster;
+    - "label": ŷ = f(x, c(x)), one regressor with the cluster's number as its last input;
+    - "gate": ŷ = Σ uₖ² fₖ(x) / Σ uₖ², the per-cluster regressors mixed by membership;
+    - "memberships": ŷ = f(x, u(x)).
+
+    New rows go to the fitted clusters, so nothing is learnt from them. Any clusterer and any regressor will do.
     """
 
     def __init__(
@@ -111,29 +104,38 @@ class ClusterInformedRegressor(RegressorMixin, BaseEstimator):
     def clusters(self, X: Any) -> np.ndarray:
         return self.clusterer_.predict(np.asarray(X, float)[:, self.cluster_on])
 
-    def _design(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+    def _memberships(self, X: np.ndarray) -> np.ndarray:
+        return self.clusterer_.predict_proba(X[:, self.cluster_on])
+
+    def _design(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The regressors' inputs, and which regressor takes each row."""
-        X = np.asarray(X, float)
         inputs = X if self.inputs is None else X[:, self.inputs]
         if self.use in ("per_cluster", "gate"):
             return inputs, self.clusters(X)
-        extra = self.clusters(X) if self.use == "label" else self.clusterer_.predict_proba(X[:, self.cluster_on])
+        extra = self.clusters(X) if self.use == "label" else self._memberships(X)
         return np.column_stack([inputs, extra]), np.zeros(len(X), int)
 
     def fit(self, X: Any, y: Any) -> Self:
-        self.clusterer_ = clone(self.clusterer).fit(np.asarray(X, float)[:, self.cluster_on], None)
+        if self.use not in _USES:
+            raise InputError(f"use: {self.use!r} is not one of {', '.join(_USES)}.")
+        if self.use in ("gate", "memberships") and not hasattr(self.clusterer, "predict_proba"):
+            raise InputError(f"use: {self.use!r} needs a clusterer with predict_proba, such as FuzzyCMeans.")
+        X = np.asarray(X, float)
+        y = np.asarray(y)
+        self.clusterer_ = with_predict(clone(self.clusterer)).fit(X[:, self.cluster_on], None)
         inputs, groups = self._design(X)
-        self.regressors_ = {
-            group: clone(self.regressor).fit(inputs[groups == group], np.asarray(y)[groups == group])
-            for group in np.unique(groups)
-        }
+        self.regressors_ = {}
+        for group in np.unique(groups):
+            self.regressors_[group] = clone(self.regressor).fit(inputs[groups == group], y[groups == group])
         return self
 
     def predict(self, X: Any) -> np.ndarray:
+        X = np.asarray(X, float)
         inputs, groups = self._design(X)
         if self.use == "gate":
-            gates = self.clusterer_.predict_proba(np.asarray(X, float)[:, self.cluster_on])[:, list(self.regressors_)]
-            return np.average([expert.predict(inputs) for expert in self.regressors_.values()], 0, gates.T**2)
+            gates = self._memberships(X)[:, list(self.regressors_)] ** 2
+            forecasts = [regressor.predict(inputs) for regressor in self.regressors_.values()]
+            return np.average(forecasts, axis=0, weights=gates.T)
         forecast = np.empty(len(inputs))
         for group in np.unique(groups):
             # A fuzzy centre may win no training row. Centres are ordered by level, so a neighbour stands in.

@@ -1,0 +1,31 @@
+"""Chronos-2 (Ansari et al., 2025), a pretrained forecaster that needs no fitting. It is an optional extra."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from clusterwise.errors import InputError
+
+MODEL = "amazon/chronos-2"
+
+
+@cache
+def chronos_pipeline() -> Any:
+    """The model, downloaded on first use. Call it early, so that a missing extra stops a run before its fits."""
+    try:
+        from chronos import Chronos2Pipeline
+    except ImportError:
+        raise InputError('Chronos-2 is not installed. Run `pip install ".[chronos]"` in the project folder.') from None
+    try:
+        return Chronos2Pipeline.from_pretrained(MODEL, device_map="cpu")
+    except OSError:
+        raise InputError(f"{MODEL} could not be downloaded from huggingface.co. Check the connection.") from None
+
+
+def chronos_forecasts(histories: Sequence[np.ndarray], horizon: int) -> np.ndarray:
+    """The median forecast after each history, as histories by steps. NaN marks a missing value in a history."""
+    series = [np.asarray(history, np.float32) for history in histories]
+    medians, _ = chronos_pipeline().predict_quantiles(series, horizon, quantile_levels=[0.5], batch_size=16)
+    return np.array([median.numpy().ravel() for median in medians], float)

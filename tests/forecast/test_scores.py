@@ -1,0 +1,69 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import signal, stats
+from statsmodels.stats.multitest import multipletests
+
+from clusterwise.forecast.scores import (
+    compare_over_seeds,
+    diebold_mariano,
+    holm,
+    mean_difference,
+    seeds_test,
+    verdict,
+)
+
+
+def correlated_hours(random, days):
+    """Noise that lasts for hours, plus a part that each day shares with the next."""
+    hours = signal.lfilter([1], [1, -0.9], random.normal(size=24 * (days + 5)))
+    daily = signal.lfilter([1], [1, -0.3], random.normal(0, 2, days + 5))
+    return (hours + daily.repeat(24))[24 * 5 :]
+
+
+@pytest.mark.parametrize("days", [7, 14, 28, 365])
+def test_diebold_mariano_rejects_a_true_null_one_time_in_twenty(days):
+    random = np.random.default_rng(days)
+    p_values = np.array([diebold_mariano(correlated_hours(random, days), 0).p_value for _ in range(1000)])
+    assert 0.03 <= (p_values < 0.05).mean() <= 0.075
+
+
+def test_diebold_mariano_finds_a_planted_difference_and_brackets_it():
+    random = np.random.default_rng(0)
+    results = pd.DataFrame([diebold_mariano(correlated_hours(random, 365), 0.7) for _ in range(200)])
+    assert (results["upper"] < 0).mean() > 0.9
+    assert ((results["lower"] < -0.7) & (results["upper"] > -0.7)).mean() == pytest.approx(0.95, abs=0.04)
+    assert (results["upper"] < 0).equals(results["p_value"] < 0.05)
+
+
+def test_tests_match_scipy_and_statsmodels():
+    loss, other = np.random.default_rng(0).normal([[0], [1]], [[1], [3]], (2, 12))
+    paired = stats.ttest_rel(loss, other)
+    assert mean_difference(loss, other)[1:] == pytest.approx((*paired.confidence_interval(), paired.pvalue))
+    assert seeds_test(loss, other) == pytest.approx(stats.ttest_ind(loss, other, equal_var=False).pvalue)
+    p_values = pd.Series([0.03, 0.001, 0.4, 0.02])
+    assert holm(p_values).tolist() == pytest.approx(multipletests(p_values, method="holm")[1])
+
+
+def test_lucky_seeds_are_not_a_better_model():
+    random = np.random.default_rng(0)
+    by_hours, by_both = [], []
+    for _ in range(300):
+        losses, control = random.normal(size=(2, 2400, 5)) + random.normal(0, 0.2, (2, 1, 5))
+        by_hours.append(diebold_mariano(losses.mean(axis=1), control.mean(axis=1)).p_value < 0.05)
+        by_both.append(compare_over_seeds(losses, control).p_value < 0.05)
+    assert np.mean(by_both) < 0.075 < 0.5 < np.mean(by_hours)
+
+
+def test_one_seed_or_a_missing_value_supports_no_claim():
+    losses = np.random.default_rng(0).normal(size=(2400, 1))
+    change = compare_over_seeds(losses - 5, losses[::-1])
+    assert change.difference == pytest.approx(-5)
+    for p_value in (change.p_value, seeds_test([1.0], [2.0]), mean_difference(np.ones(1), np.zeros(1)).p_value):
+        assert verdict(-5, p_value) == "no clear difference"
+    assert verdict(np.nan, 0.001) == "no clear difference"
+    assert holm(pd.Series([np.nan, 0.03])).tolist() == pytest.approx([np.nan, 0.03], nan_ok=True)
+
+
+def test_equal_losses_do_not_differ():
+    assert diebold_mariano(np.ones(500), np.ones(500)) == (0, 0, 0, 1)
