@@ -1,12 +1,15 @@
 """The `clusterwise` command. Its parts are imported on use, so that --help answers at once."""
 
 import argparse
-import shutil
 import sys
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from clusterwise.errors import InputError
+
+if TYPE_CHECKING:
+    from clusterwise.run.study import Study
 
 _STARTER = """\
 # Run with: clusterwise run study.yml
@@ -19,29 +22,51 @@ seed: 0
 """
 
 
-def _run(arguments: argparse.Namespace) -> int:
-    from clusterwise.files import project_folder
-    from clusterwise.run.study import read_study
-
-    study, started = read_study(arguments.study, dict(arguments.p)), time.perf_counter()
+def _run_and_tell(study: "Study", out: Path, only: list[str]) -> int:
+    from clusterwise.run.records import contents, read_records
     from clusterwise.run.runner import run_study
 
-    top = Path("..") if project_folder() == Path.cwd().parent else Path()
-    page = run_study(study, arguments.out or top / "reports" / study.name, [n.zfill(2) for n in arguments.only])
-    from clusterwise.run.folder import read_records
-
-    for record in read_records(page.parent).values():
-        for finding in record["findings"]:
-            print(f"- {finding}")
+    started = time.perf_counter()
+    page = run_study(study, out, only)
+    for record in read_records(out).values():
+        for question, answer in contents("finding", record).items():
+            print(f"- {question} {answer['text']}")
     print(f"Done in {time.perf_counter() - started:.0f} s. Open {page}")
     return 0
 
 
+def _run(arguments: argparse.Namespace) -> int:
+    from clusterwise.files import top_folder
+    from clusterwise.run.study import from_command_line, read_study
+
+    study = read_study(arguments.study, from_command_line(arguments.p))
+    if study.parameters.get("forecast_only"):
+        return _forecast(arguments)
+    out = arguments.out or top_folder() / "reports" / study.name
+    return _run_and_tell(study, out, [number.zfill(2) for number in arguments.only])
+
+
+def _forecast(arguments: argparse.Namespace) -> int:
+    from clusterwise.files import top_folder
+    from clusterwise.run.records import read_provenance
+    from clusterwise.run.study import from_command_line, read_study
+
+    study = read_study(arguments.study, from_command_line(arguments.p) | {"forecast_only": True})
+    if study.sweep:
+        raise InputError(
+            f"{arguments.study}: a sweep compares backtests. Pick one value of {[*study.sweep][0]} with -p."
+        )
+    out = arguments.out or top_folder() / "reports" / f"{study.name}-forecast"
+    while (earlier := read_provenance(out)) and not earlier.get("parameters", {}).get("forecast_only"):
+        out = out / "forecast"  # a full run's results stay whole
+    return _run_and_tell(study, out, [])
+
+
 def _check(arguments: argparse.Namespace) -> int:
     from clusterwise.data.check import check
-    from clusterwise.run.study import checked
+    from clusterwise.run.study import from_command_line
 
-    print(check(arguments.file, arguments.kind, checked(dict(arguments.p), "-p", Path())))
+    print(check(arguments.file, arguments.kind, from_command_line(arguments.p)))
     return 0
 
 
@@ -57,35 +82,28 @@ def _restyle(arguments: argparse.Namespace) -> int:
 def _verify(arguments: argparse.Namespace) -> int:
     from clusterwise.run.verify import verify
 
-    problems, limit = verify(arguments.folder, arguments.tolerance), f"{100 * arguments.tolerance:g} %"
-    print(
-        "\n".join(
-            [
-                *problems,
-                f"Not reproduced within {limit}." if problems else f"Every score agrees within {limit}.",
-            ]
-        )
-    )
-    return int(bool(problems))
+    problems = verify(arguments.folder, arguments.tolerance)
+    limit = f"{100 * arguments.tolerance:g} %"
+    if problems:
+        print(*problems, f"Not reproduced within {limit}.", sep="\n")
+        return 1
+    print(f"Every score agrees within {limit}.")
+    return 0
 
 
 def _init(arguments: argparse.Namespace) -> int:
     from clusterwise.files import BUNDLED, DATA
 
-    sources = {f"notebooks/{path.name}": path for path in sorted((BUNDLED / "notebooks").glob("*.ipynb"))}
+    files = {f"notebooks/{path.name}": path.read_bytes() for path in sorted((BUNDLED / "notebooks").glob("*.ipynb"))}
+    files["contracts.yml"] = (DATA / "contracts/thesis.yml").read_bytes()
+    files["study.yml"] = _STARTER.encode()
     (arguments.folder / "notebooks").mkdir(parents=True, exist_ok=True)
-    for name, source in {
-        **sources,
-        "contracts.yml": DATA / "contracts/thesis.yml",
-        "study.yml": None,
-    }.items():
+    for name, content in files.items():
         target = arguments.folder / name
         if target.exists() or target.is_symlink():
             print(f"Kept your {target}")
-        elif source:
-            shutil.copyfile(source, target)
         else:
-            target.write_text(_STARTER, encoding="utf-8")
+            target.write_bytes(content)
     print(f"Edit study.yml or the notebooks in {arguments.folder}, then run there: clusterwise run study.yml")
     return 0
 
@@ -99,7 +117,7 @@ def _parser() -> argparse.ArgumentParser:
     def command(function: object, name: str, summary: str) -> argparse.ArgumentParser:
         own = commands.add_parser(name, help=summary, description=summary)
         own.set_defaults(function=function)
-        if name in ("run", "check"):
+        if name in ("run", "forecast", "check"):
             own.add_argument(
                 "-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help="set a parameter"
             )
@@ -111,6 +129,9 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("study", nargs="?", metavar="STUDY", help="a study's name or a YAML file (default: sample)")
     run.add_argument("--only", action="append", default=[], metavar="NN", help="run just this notebook")
     run.add_argument("--out", type=Path, metavar="DIR", help="results folder (default: reports/STUDY)")
+    forecast = command(_forecast, "forecast", "forecast the coming load and sales, without backtests")
+    forecast.add_argument("study", nargs="?", metavar="STUDY", help="a study's name or a YAML file (default: sample)")
+    forecast.add_argument("--out", type=Path, metavar="DIR", help="results folder (default: reports/STUDY-forecast)")
     check = command(_check, "check", "show how a data file is understood, and print a study file for it")
     check.add_argument("file", metavar="FILE")
     check.add_argument("--as", dest="kind", choices=["load", "temperature", "meters", "prices", "sales"])

@@ -1,6 +1,7 @@
 """Where the bundled files are, and how settings files are read and checked."""
 
 import hashlib
+import json
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,33 @@ def project_folder() -> Path | None:
     """The checkout or `clusterwise init` folder that we are in, at its top or in its notebooks."""
     here = Path.cwd()
     top = here.parent if here.name == "notebooks" else here
+    if (top / "provenance.json").exists():
+        return None  # a results folder, whose notebooks are executed copies
     return top if (top / "notebooks" / "01_prepare_load.ipynb").is_file() else None
+
+
+def top_folder() -> Path:
+    """The way from the working directory to the project's top, where reports/ is."""
+    return Path("..") if project_folder() == Path.cwd().parent != Path.cwd() else Path()
+
+
+def digest(content: Any) -> str:
+    """A checksum of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()
+
+
+@cache
+def code_checksum() -> str:
+    """Changes with any edit to the package, or to the bundled settings that it reads."""
+    return digest([checksum(path) for path in sorted(_PACKAGE.rglob("*.py")) + sorted(DATA.rglob("*.yml"))])
+
+
+def write_json(content: Any, path: Path, indent: int | None = 1) -> None:
+    """Write through a second name, so that an interruption never leaves half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".clusterwise-{path.stem}")
+    partial.write_text(json.dumps(content, indent=indent, ensure_ascii=False, default=str) + "\n", encoding="utf-8")
+    partial.replace(path)
 
 
 def checksum(path: Path) -> str:

@@ -2,13 +2,15 @@
 
 from datetime import date
 from functools import cache
+from pathlib import PurePath
 from typing import Annotated, Any, Literal
 from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic_core import to_jsonable_python
 
 from clusterwise.errors import suggest
-from clusterwise.files import read_yaml
+from clusterwise.files import read_yaml, validated
 
 
 @cache
@@ -40,26 +42,54 @@ class UserFormat(BaseModel):
     sheet: str | None = None
 
 
+class Estimator(BaseModel):
+    """One entry of `load_models` or its like."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    path: str = Field(alias="class")
+    params: dict[str, Any] = {}
+
+
+def _mapping(value: Any) -> Any:
+    """The command line gives a mapping as YAML text."""
+    return read_yaml(value) if isinstance(value, str) else value
+
+
+def _names(value: Any) -> list[str]:
+    """A list, also when written as one name, as "a,b" or as "[a, b]". Text stays text, so 007 keeps its zeros."""
+    if isinstance(value, str):
+        return [name.strip().strip("'\"") for name in value.strip("[]").split(",") if name.strip()]
+    return [str(name) for name in value] if isinstance(value, list | tuple) else [str(value)]
+
+
 INPUTS = ("load", "temperature", "meters", "prices", "sales")
 PATHS = (*INPUTS, "temperature_forecast", "contracts", "meters_segmentation", "meters_labels")
+MODELS = ("load_models", "ahead_models", "sales_models")
+CLUSTERERS = ("load_clusterers", "meters_clusterers")
+FIGURE_SETTINGS = ("figure_style", "figure_svg")
 STYLES = ("thesis", "single_column", "double_column", "slides")
 LOAD_MODELS = ("plain_mlp", "kmeans_per_cluster", "fcm_per_cluster", "kmeans_label", "fcm_label")
 
 _Count = Annotated[int, Field(ge=1)]
 _Clusters = Annotated[int, Field(ge=2, le=50)]
-_Format = Annotated[UserFormat, BeforeValidator(lambda v: read_yaml(v) if isinstance(v, str) else v)]
+_Format = Annotated[UserFormat, BeforeValidator(_mapping)]
+_Names = Annotated[list[str], BeforeValidator(_names)]
+_Estimators = Annotated[dict[str, Estimator], BeforeValidator(_mapping)]
 TYPES: dict[str, Any] = {
-    **dict.fromkeys((*PATHS, "country", "prices_zone", "scheduler"), str),
+    **dict.fromkeys((*PATHS, "meters_exports", "country", "prices_zone", "scheduler", "current_contract"), str),
     **{f"{kind}_format": _Format for kind in INPUTS},
     **{f"{kind}_unit": str for kind in INPUTS},
+    **dict.fromkeys((*MODELS, *CLUSTERERS), _Estimators),
+    **dict.fromkeys(("load_systems", "customer_pages", "sales_drivers", "sales_groups"), _Names),
     **dict.fromkeys(("load_timezone", "meters_timezone", "prices_timezone"), TimeZone),
     **dict.fromkeys(("test_start", "test_end", "meters_start", "meters_end"), date),
     **dict.fromkeys(("load_clusters", "meters_clusters", "meters_subclusters", "sales_clusters"), _Clusters),
     **dict.fromkeys(("load_seeds", "load_epochs", "load_networks", "meters_epochs", "sales_seeds"), _Count),
+    **dict.fromkeys(("figure_svg", "forecast_only", "load_as_published", "load_chronos", "sales_chronos"), bool),
     "seed": Annotated[int, Field(ge=0, le=2**31)],
     "figure_style": Literal[STYLES],
-    "figure_svg": bool,
-    "load_model": Literal[LOAD_MODELS],
+    "load_model": Annotated[str, Field(pattern=r"^[\w-]+$")],  # it becomes part of a file's name
     "load_scale": Annotated[float, Field(gt=0)],
     "load_issue_time": Literal["00:00", "10:00"],
     "load_refit_days": Annotated[int, Field(ge=0)],
@@ -68,9 +98,28 @@ TYPES: dict[str, Any] = {
     "meters_map_side": Annotated[int, Field(ge=2, le=50)],
     "meters_sample": Annotated[int, Field(ge=20, le=20_000)],
     "spot_averaging": Literal["interval", "day", "month"],
+    "prices_alignment": Literal["instant", "local_clock"],
     "price_year": int,
     "shift_share": Annotated[float, Field(ge=0, le=1)],
     "shift_limit_kw": Annotated[float, Field(gt=0)],
-    "sales_horizon": Annotated[int, Field(ge=1, le=36)],
+    "sales_period": Literal["week", "month"],
+    "sales_horizon": Annotated[int, Field(ge=1, le=104)],
     "sales_fuzzifier": Annotated[float, Field(gt=1)],
 }
+
+
+def typed(name: str, value: Any, where: str) -> Any:
+    """A parameter's value in its one plain form. The command, papermill and JupyterLab all pass through here."""
+    if isinstance(value, PurePath):
+        value = str(value)
+    if value is None or isinstance(value, str) and value in ("", "None", "null"):
+        return None
+    if name not in TYPES:
+        return value  # a parameter of the user's own notebook
+    value = to_jsonable_python(validated(TYPES[name], value, where), exclude_none=True)
+    if name in (*MODELS, *CLUSTERERS):
+        from clusterwise.estimators import check_entry  # scikit-learn is slow to import
+
+        for entry, description in value.items():
+            check_entry(description, f"{where}, {entry}", clusterer=name in CLUSTERERS)
+    return value

@@ -1,66 +1,122 @@
-"""A run's report: headline numbers, the replication scorecard, index.html and README.md."""
+"""A run's report: its questions and answers, the replication scorecard, and the headline numbers."""
 
 import base64
+import re
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, select_autoescape
 
-from clusterwise.files import published
-from clusterwise.report import export
+from clusterwise.files import published, write_json
+from clusterwise.report import latex, tables
+from clusterwise.report.templating import template
+from clusterwise.run.records import Record, contents
 
-SECTIONS = {
-    "Load forecasts": "01 02 03 04 05",
-    "Segments and contracts": "06 07 08",
-    "Sales forecasts": "09 10",
+READING = "How the input was read"
+# Each part of the report, with the notebooks that it tells of. A user's further notebooks come before the last.
+PARTS = {
+    "When clustering helps": ("11",),
+    "Load forecasts": ("02", "03", "04", "05", "05b"),
+    "Contracts and segments": ("08", "07"),
+    "Sales forecasts": ("09", "10"),
+    "Further notebooks": (),
+    READING: ("01", "06"),
 }
 VERDICTS = {True: "holds", False: "does not hold", None: "cannot be tested here"}
 
 
-def scorecard(records: dict[str, dict[str, Any]]) -> pd.DataFrame:
+def _inputs_behind(stage: str, records: dict[str, Record]) -> list[str]:
+    earlier = [name for needed in records[stage]["needs"] for name in _inputs_behind(needed, records)]
+    return list(dict.fromkeys([*earlier, *records[stage]["inputs"]]))
+
+
+def scorecard(records: dict[str, Record]) -> pd.DataFrame:
     """Every published claim, with our figure and verdict where this run's notebooks reached one."""
-    rows = []
-    for name, claim in published()["claims"].items():
-        stage = next((stage for stage, record in records.items() if name in record["claims"]), None)
-        ours: dict[str, Any] = records[stage]["claims"][name] if stage else {"ours": "", "holds": None}
-        section = next((numbers for numbers in SECTIONS.values() if stage and stage in numbers), "")
-        inputs = dict.fromkeys(
-            source for key, record in records.items() if key[:2] in section for source in record["inputs"]
-        )
-        rows.append(claim | {"ours": ours["ours"], "data": ", ".join(inputs), "verdict": VERDICTS[ours["holds"]]})
+    tested = {
+        name: {
+            "ours": ours["ours"],
+            "verdict": VERDICTS[ours["holds"]],
+            "data": ", ".join(_inputs_behind(stage, records)),
+        }
+        for stage, record in records.items()
+        for name, ours in contents("claim", record).items()
+    }
+    untested = {"ours": "", "verdict": VERDICTS[None], "data": ""}
+    rows = [claim | tested.get(name, untested) for name, claim in published()["claims"].items()]
     return pd.DataFrame(rows, columns=["claim", "verdict", "published", "ours", "data", "source"])
 
 
-def write_report(out: Path, provenance: dict[str, Any], records: dict[str, dict[str, Any]]) -> None:
-    export.write_numbers({key: value for record in records.values() for key, value in record["numbers"].items()}, out)
+def _exhibits(record: Record) -> list[dict[str, Any]]:
+    """A notebook's figures and tables, in its own order."""
+    outputs = [output for output in record["outputs"] if output["kind"] in ("figure", "table")]
+    return [output["content"] | {"is": output["kind"], "name": output["name"]} for output in outputs]
+
+
+def _part(title: str, records: list[Record]) -> dict[str, Any]:
+    """Its questions, each with the exhibits that it is the first to name; and the exhibits that none names."""
+    every = [exhibit for record in records for exhibit in _exhibits(record)]
+    unplaced = list(every)
+    questions = []
+    for record in records:
+        for question, answer in contents("finding", record).items():
+            named = [exhibit for name in answer["see"] for exhibit in every if exhibit["name"] == name]
+            own = [exhibit for exhibit in named if exhibit in unplaced]
+            unplaced = [exhibit for exhibit in unplaced if exhibit not in own]
+            questions.append(answer | {"question": question, "links": named, "exhibits": own})
+    anchor = re.sub("[^a-z]+", "-", title.lower())
+    return {"title": title, "anchor": anchor, "questions": questions, "more": unplaced}
+
+
+def _parts(records: dict[str, Record]) -> list[dict[str, Any]]:
+    numbers = {stage: stage.split("_")[0] for stage in records}
+    known = {number for own in PARTS.values() for number in own}
+    further = [number for number in numbers.values() if number not in known]
+    parts = []
+    for title, own in PARTS.items():
+        members = [records[stage] for number in own or further for stage in records if numbers[stage] == number]
+        parts.append(_part(title, members))
+    parts = [part for part in parts if part["questions"] or part["more"]]
+    for kind in ("figure", "table"):
+        exhibits = [
+            exhibit
+            for part in parts
+            for group in [*(question["exhibits"] for question in part["questions"]), part["more"]]
+            for exhibit in group
+            if exhibit["is"] == kind
+        ]
+        for number, exhibit in enumerate(exhibits, 1):
+            exhibit["title"] = f"{kind.capitalize()} {number}"
+    return parts
+
+
+def write_pages(out: Path, provenance: Record, records: dict[str, Record], notices: dict[str, list[str]]) -> None:
+    numbers = contents("number", *records.values())
+    write_json(numbers, out / "numbers.json")
+    latex.write_macros(numbers, out / "numbers.tex")
     claims = scorecard(records)
-    (out / "tables").mkdir(exist_ok=True)
-    export.write_table(claims, out / "tables" / "scorecard")
-    sections = []
-    for title, numbers in SECTIONS.items():
-        if own := [record for stage, record in records.items() if stage[:2] in numbers]:
-            parts = {
-                key: {name: item for record in own for name, item in record[key].items()}
-                for key in ("figures", "tables")
-            }
-            sections.append(
-                {"title": title, "findings": [text for record in own for text in record["findings"]], **parts}
-            )
-    templates = Environment(
-        loader=PackageLoader("clusterwise.report"),
-        autoescape=select_autoescape(),
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["text"] = lambda value: export.markdown_text(str(value))
-    templates.filters["png"] = lambda name: base64.b64encode((out / f"figures/{name}.png").read_bytes()).decode()
+    tables.write_csv(claims, out / "tables/scorecard.csv")
+    tested = tables.preview(claims.loc[claims["ours"] != "", ["claim", "verdict", "published", "ours"]])
+    style = provenance["parameters"].get("figure_style") or "thesis"
+    latex.write_table("scorecard", tested | {"caption": "The published claims, and our verdicts."}, out, style)
+
+    def embedded(name: str) -> str:
+        path = out / f"figures/{name}.png"
+        return base64.b64encode(path.read_bytes()).decode() if path.exists() else ""
+
+    parts = _parts(records)
+    files = {name for record in records.values() for name in record["files"]}
     content = {
         "run": provenance,
-        "sections": sections,
-        "scorecard": export.preview(claims[claims["data"] != ""]),
-        "notebooks": sorted(path.name for path in out.glob("notebooks/*.ipynb")),
+        "parts": parts,
+        "answered": [part for part in parts if part["title"] != READING and part["questions"]],
+        "warnings": [question for part in parts for question in part["questions"] if question.get("attention")],
+        "scorecard": tested,
+        "notebooks": sorted(Path(name).stem for name in files if name.endswith(".ipynb") and (out / name).exists()),
+        "customers": "customers/index.html" in files,
+        "credits": dict.fromkeys((entry["credit"], entry["terms"]) for entry in provenance["inputs"].values()),
         "citations": published()["citations"],
+        "embedded": embedded,
+        **notices,
     }
-    for page in ("index.html", "README.md"):
-        (out / page).write_text(templates.get_template(page).render(content), encoding="utf-8")
+    for page in ("README.md", "index.html"):
+        (out / page).write_text(template(page).render(content), encoding="utf-8")

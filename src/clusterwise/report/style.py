@@ -2,9 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
-from clusterwise.errors import InputError, suggest
+from cycler import cycler
+
+# DejaVu Sans ships with matplotlib. The others supply Chinese, Japanese and Korean, where one is installed.
+_FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Yu Gothic", "Arial Unicode MS")
 
 
 @dataclass(frozen=True)
@@ -13,13 +17,20 @@ class Style:
     font: float  # points
     columns: int  # of small panels
 
-    def rc(self) -> dict[str, Any]:
+    def rc(self) -> dict[Any, Any]:
+        from matplotlib.font_manager import get_font_names
+
         sizes = ["font.size", "axes.labelsize", "axes.titlesize", "figure.labelsize", "legend.title_fontsize"]
         small = ["xtick.labelsize", "ytick.labelsize", "legend.fontsize"]
         return {
             **dict.fromkeys(sizes, self.font),
             **dict.fromkeys(small, self.font - 1),
-            "font.family": "DejaVu Sans",  # ships with matplotlib
+            "font.family": [font for font in _FONTS if font in get_font_names()],
+            "figure.figsize": (self.width, 23 * self.font / 72),
+            "figure.constrained_layout.use": True,
+            "figure.titlesize": self.font,
+            "axes.prop_cycle": cycler(color=COLOURS),
+            "image.cmap": "cividis",
             "pdf.fonttype": 42,
             "svg.hashsalt": "clusterwise",
             "text.parse_math": False,  # a $ in a customer's name is a dollar sign
@@ -58,6 +69,7 @@ COLOURS = [
     "#882255",
     "#777777",
 ]
+NEUTRAL = "#9fb3c1"
 _LINES = [
     "-",
     "--",
@@ -87,32 +99,36 @@ _SLOTS = [
 _SLOT_OF = {name: slot for slot, names in enumerate(_SLOTS) for name in names.split()}
 
 
-def style_named(name: str) -> Style:
-    if name not in STYLES:
-        raise InputError(f"figure_style: there is no style {name!r}. {suggest(name, STYLES)}")
-    return STYLES[name]
+def _own_slot(name: str) -> int | None:
+    if numbered := re.match(r"(?:cluster|(?:sub)?segment) (\d+)", name):
+        return (int(numbered[1]) - 1) % len(COLOURS)
+    return _SLOT_OF.get(name)
+
+
+def colour(name: object) -> str:
+    """The colour that a model, contract or numbered cluster has in every figure. Any other name is grey."""
+    slot = _own_slot(str(name))
+    return NEUTRAL if slot is None else COLOURS[slot]
 
 
 def looks(names: list[str]) -> dict[str, dict[str, Any]]:
-    """Models, contracts and numbered clusters have fixed looks. Other names take the free ones in turn."""
-    slots = {name: _SLOT_OF[name] for name in names if name in _SLOT_OF}
+    """A look for each series of one figure: its own where it has one and that is free, else the next free one."""
+    slots: dict[str, int] = {}
     for name in names:
-        if numbered := re.match(r"(?:cluster|(?:sub)?segment) (\d+)", name):
-            slots[name] = int(numbered[1]) - 1
-    free = (slot for slot in range(2 * len(names) + 10) if slot not in slots.values())
+        slot = _own_slot(name)
+        if slot is not None and slot not in slots.values():
+            slots[name] = slot
+    free = (slot % len(COLOURS) for slot in count() if slot not in slots.values())
     result: dict[str, dict[str, Any]] = {}
-    result |= {"actual": {"color": "black", "linestyle": "-", "marker": ".", "hatch": ""}}
     for name in names:
-        if name != "actual":
-            slot = (slots[name] if name in slots else next(free)) % len(COLOURS)
-            result[name] = {
-                "color": COLOURS[slot],
-                "linestyle": _LINES[slot],
-                "marker": _MARKERS[slot],
-                "hatch": _HATCHES[slot],
-            }
+        if name == "actual":
+            result[name] = {"color": "black", "linestyle": "-", "marker": ".", "hatch": ""}
+            continue
+        slot = slots[name] if name in slots else next(free)
+        result[name] = {
+            "color": COLOURS[slot],
+            "linestyle": _LINES[slot],
+            "marker": _MARKERS[slot],
+            "hatch": _HATCHES[slot],
+        }
     return result
-
-
-def has_own_look(name: str) -> bool:
-    return name in _SLOT_OF or name.startswith(("cluster ", "segment ", "subsegment "))

@@ -1,7 +1,6 @@
 """Run stages under papermill, side by side where they do not depend on each other."""
 
 import logging
-import os
 import re
 import sys
 import time
@@ -11,14 +10,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import joblib
 import nbformat
 import papermill
 import psutil
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 
+from clusterwise.run.notebook_files import code
 from clusterwise.run.study import Stage
+from clusterwise.work import ONE_THREAD, jobs
+
+_LONGEST_CAUSE = 600
 
 
 @dataclass(eq=False)
@@ -27,21 +29,26 @@ class Job:
     scratch: Path
     out: Path  # where the results will end up
     label: str = ""
+    workers: int = 1
     seconds: float = 0.0
 
     @property
+    def title(self) -> str:
+        return self.label + self.stage.notebook.stem
+
+    @property
     def copy(self) -> Path:
-        return self.scratch / "notebooks" / f"{self.stage.title}.ipynb"
+        return self.scratch / "notebooks" / self.stage.notebook.name
 
 
 class NotebookFailed(Exception):
     def __init__(self, job: Job, error: BaseException) -> None:
         if isinstance(error, papermill.PapermillExecutionError):
-            ours = error.ename.endswith(("InputError", "MissingSetting"))
-            cause = error.evalue.split("\n\nTraceback")[0] if ours else f"{error.ename}: {error.evalue}"
+            ours = error.traceback == [error.evalue]  # an InputError shows its message alone
+            cause = error.evalue if ours else f"{error.ename}: {error.evalue}"[:_LONGEST_CAUSE]
         else:
             cause = f"{type(error).__name__}: {error}"
-        super().__init__("\n".join(re.sub(r"\x1b\[[\d;]*m", "", cause)[:1500].splitlines()[:5]))
+        super().__init__(re.sub(r"\x1b\[[\d;]*m", "", cause))  # without colour codes
         self.job = job
 
 
@@ -53,27 +60,30 @@ def _execute(job: Job, kernels: list[AsyncKernelManager]) -> None:
         def kernel_spec(self) -> KernelSpec:
             if self not in kernels:
                 kernels.append(self)
-            command = [
-                sys.executable,
-                "-P",
-                "-m",
-                "ipykernel_launcher",
-                "-f",
-                "{connection_file}",
-                "--log-level=CRITICAL",
-            ]
-            # One thread each: notebooks run side by side, and sums then do not depend on the number of cores.
-            threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-            return KernelSpec(argv=[*command, "--HistoryManager.enabled=False"], language="python", env=threads)
+            launcher = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+            quiet = ["--log-level=CRITICAL", "--HistoryManager.enabled=False"]
+            return KernelSpec(argv=launcher + quiet, language="python", env=environment)
 
-    started, notebook = time.perf_counter(), nbformat.read(job.stage.notebook, 4)
+    environment = ONE_THREAD | {
+        "CLUSTERWISE_STUDY": str(job.out).replace("$", "$$"),  # Jupyter expands $ here
+        "CLUSTERWISE_STAGE": job.stage.name,
+        "CLUSTERWISE_JOBS": str(job.workers),
+    }
+    started = time.perf_counter()
+    notebook = nbformat.read(job.stage.notebook, 4)
     parameters: dict[str, Any] = job.stage.parameters | {"out": job.scratch.as_posix()}
     job.copy.parent.mkdir(exist_ok=True)
     try:
         papermill.execute_notebook(
-            notebook, str(job.copy).replace("{", "{{").replace("}", "}}"), parameters, kernel_name="python3",
-            language="python", progress_bar=False, request_save_on_cell_execute=False, kernel_manager_class=OwnPython,
-        )  # fmt: skip
+            notebook,
+            str(job.copy).replace("{", "{{").replace("}", "}}"),
+            parameters,
+            kernel_name="python3",
+            language="python",
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+            kernel_manager_class=OwnPython,
+        )
     finally:
         job.seconds = time.perf_counter() - started
         if job.copy.exists():  # the copy should name the lasting folder, not the scratch one
@@ -89,31 +99,43 @@ def _stop(kernels: list[AsyncKernelManager]) -> None:
                     process.kill()
 
 
-def run_jobs(jobs: list[Job]) -> None:
+def _workers_for(job: Job, every: list[Job]) -> int:
+    """A notebook that shares out its own work gets all workers, unless a sweep has enough like it to fill them."""
+    alike = sum(other.stage.name == job.stage.name for other in every)
+    shares_out = "in_parallel(" in code(job.stage.notebook) and not job.stage.parameters.get("forecast_only")
+    return jobs() if shares_out and alike < jobs() else 1
+
+
+def _startable(waiting: list[Job], running: list[Job]) -> Job | None:
+    """The next job whose inputs are ready, and for which enough workers are free. Narrow ones go first."""
+    unfinished = {(job.out, job.stage.name) for job in waiting + running}
+    ready = [job for job in waiting if not any((job.out, name) in unfinished for name in job.stage.after)]
+    free = jobs() - sum(job.workers for job in running)
+    return min((job for job in ready if job.workers <= free), key=lambda job: job.workers, default=None)
+
+
+def run_jobs(every: list[Job]) -> None:
     """Run all jobs, or stop the others at the first failure and raise `NotebookFailed`."""
     for name in ("papermill", "traitlets"):  # a failure is reported once, by us
         logging.getLogger(name).setLevel(logging.CRITICAL)
-    workers = int(os.environ.get("CLUSTERWISE_JOBS") or min(joblib.cpu_count(), 6))
-    waiting, done = list(jobs), 0
+    for each in every:
+        each.workers = _workers_for(each, every)
+    waiting = list(every)
     running: dict[Future, Job] = {}
     kernels: list[AsyncKernelManager] = []
-    with ThreadPoolExecutor(workers) as pool:
+    with ThreadPoolExecutor(jobs()) as pool:
         try:
             while waiting or running:
-                unfinished = {(job.out, job.stage.name) for job in [*waiting, *running.values()]}
-                ready = [job for job in waiting if not any((job.out, name) in unfinished for name in job.stage.after)]
-                for job in ready[: workers - len(running)]:
+                while job := _startable(waiting, list(running.values())):
                     waiting.remove(job)
                     running[pool.submit(_execute, job, kernels)] = job
-                    print(f"        started  {job.label}{job.stage.title}", flush=True)
+                    print(f"        started  {job.title}", flush=True)
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    job, done = running.pop(future), done + 1
+                    job = running.pop(future)
                     if error := future.exception():
                         raise NotebookFailed(job, error)
-                    print(
-                        f"[{done:2}/{len(jobs):2}] finished {job.label}{job.stage.title} in {job.seconds:.1f} s",
-                        flush=True,
-                    )
+                    done = len(every) - len(waiting) - len(running)
+                    print(f"[{done:2}/{len(every):2}] finished {job.title} in {job.seconds:.1f} s", flush=True)
         finally:
             while running and wait(running, timeout=0.3).not_done:
                 _stop(kernels)

@@ -1,61 +1,43 @@
-"""A results folder: what each notebook recorded there, and how new results replace old ones."""
+"""How new results take the place of old ones, so that a folder is consistent at whatever moment a run stops."""
 
-import json
 import os
 import shutil
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+
+from filelock import FileLock, Timeout
 
 from clusterwise.errors import InputError
+from clusterwise.files import write_json
+from clusterwise.run.records import (
+    FORMAT,
+    PROVENANCE,
+    new_record,
+    read_provenance,
+    read_records,
+    record_file,
+    write_record,
+)
 
-FORMAT = 1
-RECORDS, PROVENANCE = Path("data/records"), "provenance.json"
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        content = json.loads(path.read_bytes())
-        version = content["format"]
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path}: not a record of a clusterwise run. Choose another folder with --out.") from None
-    if version != FORMAT:
-        raise InputError(f"{path}: written in format {version}. Upgrade clusterwise to read it.")
-    return content
-
-
-def read_records(out: Path) -> dict[str, dict[str, Any]]:
-    """Each finished stage's record. A stage is a notebook's number, or 03_<model>."""
-    return {path.stem: _read(path) for path in sorted((out / RECORDS).glob("*.json"))}
+CACHE = ".clusterwise-cache"  # what an interrupted notebook can resume from
+PAGES = ("README.md", "index.html")
+REPORT_FILES = (*PAGES, "numbers.json", "numbers.tex", "tables/scorecard.csv", "tables/scorecard.tex", PROVENANCE)
+_NOTICE = "These results are out of date: a run was stopped while it replaced them. Run it again.\n"
 
 
-def read_provenance(out: Path) -> dict[str, Any]:
-    return _read(out / PROVENANCE) if (out / PROVENANCE).is_file() else {}
+def files_in(folder: Path) -> list[str]:
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 
 
-def first_stale(stage: str, records: dict[str, dict[str, Any]]) -> str | None:
-    """The earliest stage that must be run before `stage`'s results can be trusted, if any."""
-    if stage not in records:
-        return stage
-    for earlier, fingerprint in records[stage]["needs"].items():
-        if stale := first_stale(earlier, records):
-            return stale
-        if records[earlier]["fingerprint"] != fingerprint:
-            return stage
-    return None
-
-
-def files_in(folder: Path) -> set[str]:
-    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+def _inside(out: Path, names: Iterable[str]) -> set[str]:
+    return {name for name in names if (out / name).resolve().is_relative_to(out.resolve())}
 
 
 def owned_files(out: Path) -> set[str]:
     """The files in `out` that we wrote, and may therefore replace or remove."""
-    listed = {
-        name for record in [read_provenance(out), *read_records(out).values()] for name in record.get("files", [])
-    }
-    return {name for name in listed if (out / name).resolve().is_relative_to(out.resolve())}
+    lists = [read_provenance(out), *read_records(out).values()]
+    return _inside(out, (name for record in lists for name in record.get("files", [])))
 
 
 def refuse_overwriting(out: Path, names: Iterable[str], inputs: Iterable[Path] = ()) -> None:
@@ -71,33 +53,76 @@ def refuse_overwriting(out: Path, names: Iterable[str], inputs: Iterable[Path] =
             raise InputError(f"{path}: an input, and also a result that this run would replace. Choose another --out.")
 
 
-def fresh(folder: Path) -> Path:
-    """An empty scratch folder. Its name starts with .clusterwise, so whatever is there is ours."""
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    return folder
+@contextmanager
+def locked(out: Path, seconds: float = 0) -> Iterator[None]:
+    """Keep other runs out of the folder, after waiting `seconds` for one that is there."""
+    out.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(out / ".clusterwise-lock")
+    try:
+        lock.acquire(seconds)
+    except Timeout:
+        raise InputError(f"{out}: another run is writing there. Wait for it, or choose another --out.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def scratch_folder(path: Path) -> Iterator[Path]:
+    """An empty folder for a while. Its name starts with .clusterwise, so whatever is there is ours."""
+    shutil.rmtree(path, ignore_errors=True)
+    path.mkdir(parents=True)
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path, ignore_errors=True)
 
 
 def link(names: Iterable[str], source: Path, target: Path) -> None:
     """Carry files over without copying their contents, where the file system allows."""
-    for name in names:
+    for name in sorted(_inside(source, names)):
+        if not (source / name).is_file():
+            continue  # the user has removed it
         (target / name).parent.mkdir(parents=True, exist_ok=True)
+        (target / name).unlink(missing_ok=True)
         try:
             os.link(source / name, target / name)
         except OSError:
             shutil.copy2(source / name, target / name)
 
 
-def publish(scratch: Path, out: Path, replaced: Iterable[str]) -> None:
-    """Move finished files into place, and remove those of our `replaced` files that have no successor."""
-    names = files_in(scratch)
-    refuse_overwriting(out, names)
-    for name in set(replaced) - names:
+def remove(names: Iterable[str], out: Path) -> None:
+    for name in _inside(out, names):
         (out / name).unlink(missing_ok=True)
         with suppress(OSError):
             (out / name).parent.rmdir()
-    # The lists of files go first, so that an interruption leaves none of ours unlisted.
-    for name in sorted(names, key=lambda name: name != PROVENANCE and Path(name).parent != RECORDS):
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (scratch / name).replace(out / name)
-    shutil.rmtree(scratch)
+
+
+def publish(source: Path, out: Path, dropped: Iterable[str] = ()) -> None:
+    """Move the stages recorded in `source` into `out`, and remove the stages `dropped`. A new report must follow.
+
+    First the report and the records say that they are out of date. Then the files move, and the true records go last.
+    """
+    new = read_records(source)
+    old = read_records(out)
+    replaced = {*new, *dropped}
+    arriving = {name for record in new.values() for name in record["files"]}
+    staying = {name for stage, record in old.items() if stage not in replaced for name in record["files"]}
+    refuse_overwriting(out, [*arriving, *REPORT_FILES])
+
+    owned = owned_files(out)
+    marked = {"format": FORMAT, "stages": {}, "files": sorted({*owned, *arriving, *REPORT_FILES})}
+    write_json(read_provenance(out) | marked, out / PROVENANCE)
+    for page in PAGES:
+        (out / page).write_text(_NOTICE, encoding="utf-8")
+    for stage in replaced:
+        write_record(new_record(stale=True), stage, out)
+
+    records = {record_file(stage) for stage in replaced}
+    remove(owned - staying - arriving - records - {*PAGES, PROVENANCE}, out)
+    for name in sorted(arriving - records) + sorted(arriving & records):
+        if (source / name).exists():
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            (source / name).replace(out / name)
+    remove(records - arriving, out)

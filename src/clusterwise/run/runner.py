@@ -5,68 +5,73 @@ import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
-import pandas as pd
-
 from clusterwise.errors import InputError
-from clusterwise.report import export
+from clusterwise.files import write_json
 from clusterwise.run import folder
 from clusterwise.run.execute import Job, NotebookFailed, run_jobs
-from clusterwise.run.results import Plan, replacing
+from clusterwise.run.plan import Plan
+from clusterwise.run.records import FORMAT, PROVENANCE, contents, new_record, read_records, write_record
 from clusterwise.run.study import Study
 
 _COMPARED = "load_best_mape|ahead_mape_(hour|day)|advice_regret_pct|sales_mase|sales_deviation_clustered|bill_mean"
 
 
-def _forget_failures(out: Path) -> None:
-    for copy in out.glob("failed/[0-9][0-9]_*.failed.ipynb"):
-        copy.unlink()
-        if not any(copy.parent.iterdir()):
-            copy.parent.rmdir()
+def _keep_failed_copy(job: Job) -> Path:
+    kept = job.out / "failed" / f"{job.stage.notebook.stem}.failed.ipynb"
+    kept.parent.mkdir(exist_ok=True)
+    shutil.copy(job.copy if job.copy.exists() else job.stage.notebook, kept)
+    return kept
 
 
 def _run_plans(plans: list[Plan]) -> None:
+    """Nothing in a results folder changes until every notebook has succeeded."""
     with ExitStack() as stack:
-        scratches = [stack.enter_context(replacing(plan.out)) for plan in plans]
+        scratches = {}
         jobs = []
-        for plan, scratch in zip(plans, scratches, strict=True):
-            plan.prepare(scratch)
-            _forget_failures(plan.out)
-            jobs += [Job(stage, scratch, plan.out, f"{plan.study.name}: " * (len(plans) > 1)) for stage in plan.stages]
+        for plan in plans:
+            stack.enter_context(folder.locked(plan.out))
+            scratches[plan] = stack.enter_context(folder.scratch_folder(plan.out / ".clusterwise-run"))
+            plan.prepare(scratches[plan])
+            folder.remove([f"failed/{copy.name}" for copy in plan.out.glob("failed/[0-9]*.failed.ipynb")], plan.out)
+            label = f"{plan.study.name}: " if len(plans) > 1 else ""
+            jobs += [Job(stage, scratches[plan], plan.out, label) for stage in plan.stages]
         try:
             # Notebooks that read the inputs go first, so that a bad file is reported before any long fit.
             run_jobs(sorted(jobs, key=lambda job: job.stage.name not in ("01", "06", "09")))
         except NotebookFailed as failure:
-            job = failure.job
-            kept = job.out / "failed" / f"{job.stage.title}.failed.ipynb"
-            kept.parent.mkdir(exist_ok=True)
-            shutil.copy(job.copy if job.copy.exists() else job.stage.notebook, kept)
             raise InputError(
-                f"{job.label}{job.stage.title} failed: {failure}\n"
-                f"The failed copy is {kept}. Earlier results are unchanged."
+                f"{failure.job.title} failed: {failure}\n"
+                f"The failed copy is {_keep_failed_copy(failure.job)}. Earlier results are unchanged."
             ) from None
-        for plan, scratch in zip(plans, scratches, strict=True):
-            plan.conclude(scratch, {job.stage.name: job.seconds for job in jobs if job.out == plan.out})
+        for plan, scratch in scratches.items():
+            for job in jobs:
+                if job.out == plan.out:
+                    plan.sign(job.stage, scratch, job.seconds)
+            plan.conclude(scratch)
 
 
 def _compare(study: Study, plans: list[Plan], scratch: Path) -> None:
-    numbers = [
-        {key: value for record in folder.read_records(plan.out).values() for key, value in record["numbers"].items()}
-        for plan in plans
-    ]
+    """The table and the figure of the variants' headline numbers."""
+    import pandas as pd
+
+    from clusterwise.report import figures, latex, tables
+    from clusterwise.report.names import heading
+
+    numbers = pd.DataFrame([contents("number", *read_records(plan.out).values()) for plan in plans])
+    numbers = numbers.select_dtypes("number").drop(columns=list(study.sweep), errors="ignore")
     settings = pd.DataFrame(
         [{"run": plan.out.name} | {key: plan.study.parameters[key] for key in study.sweep} for plan in plans]
     )
-    table = pd.DataFrame(numbers).select_dtypes("number").drop(columns=list(study.sweep), errors="ignore")
-    shown = [name for name in table if re.fullmatch(_COMPARED, name)] or list(table.columns[:3])
-    for name in ("tables", "figures"):
-        (scratch / name).mkdir()
-    export.write_table(settings.join(table[shown]).join(table.drop(columns=shown)), scratch / "tables/sweep")
-    tidy = table[shown].assign(run=[plan.study.name for plan in plans]).melt("run", var_name="measure")
-    options = {"category": "run", "value": "value", "panel": "measure", "digits": 3}
-    style, svg = study.parameters.get("figure_style") or "thesis", bool(study.parameters.get("figure_svg"))
-    export.write_figure(tidy, "bars", options, scratch / "figures/sweep", style, svg)
-    runs = {"format": folder.FORMAT, "study": study.name, "runs": [plan.out.name for plan in plans]}
-    export.write_json(runs, scratch / folder.PROVENANCE)
+    shown = [name for name in numbers if re.fullmatch(_COMPARED, name)] or list(numbers.columns[:3])
+    style = study.parameters.get("figure_style") or "thesis"
+    tables.write_csv(settings.join(numbers[shown]).join(numbers.drop(columns=shown)), scratch / "tables/sweep.csv")
+    headline = tables.preview(settings.drop(columns="run").join(numbers[shown]))
+    latex.write_table("sweep", headline | {"caption": "Headline numbers of each run."}, scratch, style)
+    tidy = numbers[shown].rename(columns=heading).assign(run=[plan.study.name for plan in plans])
+    figures.keep_table(tidy.melt("run", var_name="measure"), "sweep", scratch)
+    about = {"kind": "bars", "options": {"category": "run", "value": "value", "panel": "measure", "digits": 3}}
+    figures.draw("sweep", about, scratch, style, bool(study.parameters.get("figure_svg")))
+    write_record(new_record(files=folder.files_in(scratch)), "sweep", scratch)
 
 
 def run_study(study: Study, out: Path, only: list[str]) -> Path:
@@ -78,7 +83,12 @@ def run_study(study: Study, out: Path, only: list[str]) -> Path:
         Plan(variant, out / f"{number}-{re.sub(r'[^A-Za-z0-9_.]+', '-', variant.name)[:80].strip('.-')}", only)
         for number, variant in enumerate(study.variants(), 1)
     ]
-    with replacing(out) as scratch:
+    folder.refuse_overwriting(out, folder.REPORT_FILES)
+    with folder.locked(out), folder.scratch_folder(out / ".clusterwise-run") as scratch:
         _run_plans(plans)
         _compare(study, plans, scratch)
+        folder.publish(scratch, out, read_records(out).keys() - {"sweep"})
+        folder.remove(folder.PAGES, out)
+        runs = {"study": study.name, "runs": [plan.out.name for plan in plans], "files": [PROVENANCE]}
+        write_json({"format": FORMAT} | runs, out / PROVENANCE)
     return out / "tables" / "sweep.csv"

@@ -1,34 +1,28 @@
 """A study: checked parameters, and the notebooks that they call for."""
 
-import ast
-import json
 import math
 import os
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
 from clusterwise.data.catalogue import catalogue, data_files
-from clusterwise.errors import InputError, suggest
-from clusterwise.files import BUNDLED, DATA, project_folder, read_yaml, validated
-from clusterwise.parameters import INPUTS, LOAD_MODELS, PATHS, TYPES
+from clusterwise.errors import InputError, refuse_old_notebook, suggest
+from clusterwise.files import DATA, read_yaml, validated
+from clusterwise.parameters import INPUTS, PATHS, TYPES, typed
+from clusterwise.run.notebook_files import code, declared, notebook_folder, numbered
+from clusterwise.run.paths import folder_name, with_paths
 
-_EXPERIMENTS = tuple(f"03_{model}" for model in LOAD_MODELS)
-# For each input, its stages and the stages that each of them waits for.
+# For each input, its notebooks and the notebooks that each of them waits for.
 STAGES: dict[str, dict[str, tuple[str, ...]]] = {
-    "load": {
-        "01": (),
-        "05": ("01",),
-        "02": ("01",),
-        **dict.fromkeys(_EXPERIMENTS, ("02",)),
-        "04": _EXPERIMENTS,
-    },
+    "load": {"01": (), "02": ("01",), "03": ("02",), "04": ("03",), "05": ("01", "02")},
+    "load_systems": {"05b": ()},
     "meters": {"06": (), "07": ("06",), "08": ("07",)},
     "sales": {"09": (), "10": ()},
 }
+FORECAST_STAGES = ("01", "05", "10")
 MAX_SWEEP = 100
 
 
@@ -39,35 +33,11 @@ class Stage:
     after: tuple[str, ...]
     parameters: dict[str, Any]
 
-    @property
-    def title(self) -> str:
-        return self.notebook.stem + self.name[2:]
 
-
-def notebook_folder() -> Path:
-    """The working directory's own notebooks, else the bundled ones."""
-    return (project_folder() or BUNDLED) / "notebooks"
-
-
-def declared(notebook: Path) -> list[str]:
-    """The names that a notebook's parameter cell assigns."""
-    try:
-        cells = [
-            cell
-            for cell in json.loads(notebook.read_bytes())["cells"]
-            if "parameters" in cell["metadata"].get("tags", [])
-        ]
-        nodes = [node for cell in cells for node in ast.walk(ast.parse("".join(cell["source"])))]
-    except (ValueError, KeyError, SyntaxError) as error:
-        raise InputError(
-            f"{notebook}: its parameter cell cannot be read ({error}). Correct it in JupyterLab."
-        ) from None
-    return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-
-
-def _notebooks() -> dict[str, Path]:
-    found = sorted(notebook_folder().glob("[0-9][0-9]_*.ipynb"), key=lambda path: -len(path.name))
-    return {path.name[:2]: path for path in found}  # the shortest name wins over a copy such as 01_x-Copy1
+def stages_before(stage: str) -> list[str]:
+    """The earlier notebooks on the same input."""
+    chain = next((stages for stages in STAGES.values() if stage in stages), {})
+    return [name for name in chain if name < stage]
 
 
 def _located(value: str, base: Path, where: str) -> str:
@@ -85,77 +55,81 @@ def _located(value: str, base: Path, where: str) -> str:
 
 def checked(parameters: dict[str, Any], where: str, base: Path | None = None) -> dict[str, Any]:
     """Refuse unknown names and wrong values. Paths are taken as relative to `base`; None for a bundled study."""
-    known = {name for notebook in _notebooks().values() for name in declared(notebook)} - {
-        "out",
-        "load_model",
-    }
-    result = {}
-    for name, value in parameters.items():
+    known = {name for notebook in numbered().values() for name in declared(notebook)} | set(TYPES)
+    known -= {"out", "load_model"}
+    for name in parameters:
         if name not in known:
             raise InputError(f"{where}: there is no parameter {name!r}. {suggest(name, sorted(known))}")
-        if value in (None, "", "None", "null"):
-            value = None
-        elif name in TYPES:
-            value = to_jsonable_python(validated(TYPES[name], value, f"{where}, {name}"), exclude_none=True)
-        if name in PATHS and value and base is not None:
-            value = _located(value, base, f"{where}, {name}")
-        result[name] = value
-    return result
+    result = {name: typed(name, value, f"{where}, {name}") for name, value in parameters.items()}
+    return result if base is None else with_paths(result, lambda path: _located(path, base, where))
 
 
 @dataclass(frozen=True)
 class Study:
     name: str
     parameters: dict[str, Any]
-    sweep: dict[str, list[Any]]
+    sweep: dict[str, list[Any]] = field(default_factory=dict)
+
+    def _order(self, given: dict[str, Any], notebooks: dict[str, Path]) -> dict[str, tuple[str, ...]]:
+        """The notebooks to run, with those that each waits for."""
+        order = {name: after for kind in STAGES if kind in given for name, after in STAGES[kind].items()}
+        if given.get("forecast_only"):
+            return {name: tuple(set(order[name]) & set(FORECAST_STAGES)) for name in FORECAST_STAGES if name in order}
+        built_in = {name for stages in STAGES.values() for name in stages}
+        for name in notebooks:
+            if order and name not in built_in:
+                # A further notebook runs last, unless it loads the results of one that this study does not run.
+                loaded = re.findall(r"""\.load\([^,()]+,\s*f?["'](\d\d[a-z]?)""", code(notebooks[name]))
+                if order.keys() >= set(loaded):
+                    order[name] = tuple(order)
+        return order
 
     def stages(self) -> list[Stage]:
-        given, notebooks, stages = (
-            {k: v for k, v in self.parameters.items() if v is not None},
-            _notebooks(),
-            [],
-        )
+        given = {name: value for name, value in self.parameters.items() if value is not None}
         for extra, main in (("temperature", "load"), ("prices", "meters")):
             if extra in given and main not in given:
                 raise InputError(f"{extra} is of use only with {main}. Set {main} too.")
-        for kind in filter(given.__contains__, STAGES):
-            for name, after in STAGES[kind].items():
-                if name[:2] not in notebooks:
-                    raise InputError(
-                        f"{notebook_folder()}: notebook {name[:2]} is missing. Restore it with clusterwise init."
-                    )
-                own = {key: given[key] for key in declared(notebooks[name[:2]]) if key in given}
-                stages.append(
-                    Stage(name, notebooks[name[:2]], after, own | ({"load_model": name[3:]} if name[3:] else {}))
-                )
+        notebooks = numbered()
+        stages = []
+        for name, after in self._order(given, notebooks).items():
+            if name not in notebooks:
+                raise InputError(f"{notebook_folder()}: notebook {name} is missing. Restore it with clusterwise init.")
+            refuse_old_notebook(code(notebooks[name]), str(notebooks[name]))
+            own = {key: given[key] for key in declared(notebooks[name]) if key in given}
+            stages.append(Stage(name, notebooks[name], after, own))
         if not stages:
-            raise InputError(f"{self.name}: no input is set. Set load, meters or sales.")
+            inputs = "load or sales" if given.get("forecast_only") else "load, meters or sales"
+            raise InputError(f"{self.name}: no input is set. Set {inputs}.")
         return stages
 
     def variants(self) -> list["Study"]:
         """One study for each combination of the sweep's values."""
-        choices = (dict(zip(self.sweep, values, strict=True)) for values in product(*self.sweep.values()))
-        return [
-            Study(
-                ", ".join(f"{key} = {Path(str(v)).name if key in PATHS else v}" for key, v in choice.items()),
-                self.parameters | choice,
-                {},
-            )
-            for choice in choices
-        ]
+        studies = []
+        for values in product(*self.sweep.values()):
+            choice = dict(zip(self.sweep, values, strict=True))
+            words = [f"{key} = {Path(str(value)).name if key in PATHS else value}" for key, value in choice.items()]
+            studies.append(Study(", ".join(words), self.parameters | choice))
+        return studies
+
+
+def from_command_line(options: list[tuple[str, str]]) -> dict[str, Any]:
+    """Checked `-p NAME VALUE` pairs. For a parameter of the user's own, 3 is a number, as it is in a study file."""
+    return checked({name: text if name in TYPES else read_yaml(text) for name, text in options}, "-p", Path())
 
 
 def read_study(name: str | None, overrides: dict[str, Any]) -> Study:
-    overrides = checked(overrides, "-p", Path())
-    inputs = [overrides[kind] for kind in ("load", "meters", "sales", *INPUTS) if overrides.get(kind)]
-    if name is None and inputs:
-        stem = "".join(c if c.isalnum() or c in "-_" else "_" for c in Path(inputs[0]).stem).strip("_")
-        return Study(stem or "study", overrides, {})
-    name, bundled = name or "sample", {path.stem: path for path in sorted((DATA / "studies").glob("*.yml"))}
+    """A bundled study, a study file, or just the inputs among the checked `overrides`."""
+    if name is None and any(overrides.get(kind) for kind in (*INPUTS, *STAGES)):
+        return Study(str(folder_name(overrides)), overrides)
+    if name is None and (own := folder_name(overrides)):  # the sample, with contracts or labels of the user's
+        return Study(own, read_study("sample", overrides).parameters)
+    name = name or "sample"
+    bundled = {path.stem: path for path in sorted((DATA / "studies").glob("*.yml"))}
     path = bundled.get(name, Path(name).expanduser())
     if not path.is_file():
         raise InputError(f"{name} is neither a study nor a file. {suggest(name, bundled)}")
-    content, base = read_yaml(path), None if name in bundled else path.parent
+    content = read_yaml(path)
+    base = None if name in bundled else path.parent
     if not isinstance(content, dict):
         raise InputError(
             f"{path}: a study is lines of `parameter: value`. For a data file, use -p load, meters or sales."

@@ -1,15 +1,21 @@
 """`clusterwise verify`: run a study again from its provenance, and compare the scores."""
 
+import glob
 import json
+import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import chdir, nullcontext
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from clusterwise.errors import InputError
-from clusterwise.run import folder
+from clusterwise.files import top_folder
+from clusterwise.run.paths import estimator_modules
+from clusterwise.run.records import PROVENANCE, read_provenance
 from clusterwise.run.runner import run_study
 from clusterwise.run.study import Study, checked
 
@@ -39,17 +45,48 @@ def _differences(name: str, old: pd.DataFrame | None, new: pd.DataFrame, toleran
             yield f"{place}: recorded {old.at[row, column]}, now {new.at[row, column]}"
 
 
+def _refuse_code_in(out: Path, parameters: dict[str, Any]) -> None:
+    """A results folder may come from anybody, so no estimator is imported from inside it."""
+    for module in estimator_modules(parameters):
+        parts = module.split(".")
+        for start in [top_folder(), *map(Path, sys.path)]:
+            steps = [start.joinpath(*parts[: count + 1]) for count in range(len(parts))]
+            places = [
+                path
+                for step in steps
+                for path in step.parent.glob(f"{glob.escape(step.name)}*")
+                if path.stem == step.name
+            ]
+            if any(place.resolve().is_relative_to(out) for place in places):
+                raise InputError(
+                    f"{out / PROVENANCE}: its estimator comes from {module}, inside the folder, and verify runs no "
+                    "code from there. If you trust that module, move it to the top of your own project."
+                )
+
+
+def _rerun(out: Path, recorded: dict[str, Any], target: Path) -> None:
+    # From inside the folder, its modules and notebooks would pass for the user's own.
+    with chdir(target.parent) if Path.cwd().is_relative_to(out) else nullcontext():
+        _refuse_code_in(out, recorded["parameters"])
+        study = Study(recorded["study"], checked(recorded["parameters"], str(out / PROVENANCE), out))
+        run_study(study, target, sorted({stage.split("_")[0] for stage in recorded["stages"]}))
+
+
 def verify(out: Path, tolerance: float) -> list[str]:
     """What differs between the results in `out` and a fresh run. `out` itself is only read."""
-    recorded = folder.read_provenance(out)
+    recorded = read_provenance(out)
     if not recorded:
-        raise InputError(f"{out}: there is no {folder.PROVENANCE}. Give the folder of a finished run.")
+        raise InputError(f"{out}: there is no {PROVENANCE}. Give the folder of a finished run.")
     if "runs" in recorded:
         return [f"{run}: {problem}" for run in recorded["runs"] for problem in verify(out / run, tolerance)]
-    study = Study(recorded["study"], checked(recorded["parameters"], str(out / folder.PROVENANCE), out), {})
+    if not recorded["stages"]:
+        raise InputError(f"{out}: its results are out of date, or its run was stopped. Run it again.")
     with tempfile.TemporaryDirectory() as temporary:
-        run_study(study, Path(temporary), sorted({stage[:2] for stage in recorded["stages"]}))
-        now, old, new = folder.read_provenance(Path(temporary)), _scores(out), _scores(Path(temporary))
+        again = Path(temporary, "results")
+        _rerun(out.resolve(), recorded, again)
+        now = read_provenance(again)
+        new = _scores(again)
+    old = _scores(out)
     for package, number in recorded["versions"].items():
         if now["versions"].get(package) != number:
             print(f"Note: {package} was {number} and is now {now['versions'].get(package)}.")

@@ -1,0 +1,26 @@
+"""The names that readers see. CSV files keep the code names."""
+
+from functools import cache
+from pathlib import Path
+
+from clusterwise.files import read_yaml
+
+# These columns hold users' own text, in which "spot" or "naive" is not one of our names.
+USERS_COLUMNS = ("customer", "product", "group", "known group", "store")
+
+
+@cache
+def _known(part: str) -> dict[str, str]:
+    files = [read_yaml(path) for path in sorted(Path(__file__).parent.glob("*.yml"))]
+    return {str(code): name for file in files for code, name in (file.get(part) or {}).items()}
+
+
+def label(name: object) -> str:
+    """The display name of a model, method or other code value. A user's own name stays as it is."""
+    return _known("names").get(str(name), str(name))
+
+
+def heading(column: object) -> str:
+    """The display name of a table's column, with its unit."""
+    text = _known("columns").get(str(column)) or _known("names").get(str(column)) or str(column).replace("_", " ")
+    return text[0].upper() + text[1:] if text.split(" ")[0].islower() else text

@@ -1,0 +1,91 @@
+"""Tables as CSV for programs, and as rounded text under display names for people."""
+
+import html
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clusterwise.report.names import USERS_COLUMNS, heading, label
+
+SHOWN_ROWS = 48
+_MOST_DECIMALS = 5
+
+
+def markdown_text(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    return re.sub(r"([\\`*\[\]|$~]|(?<!\w)_|_(?!\w))", r"\\\1", html.escape(text, quote=False)).replace("\n", " ")
+
+
+def _decimals(values: pd.Series) -> int:
+    """About three significant digits for the column's typical value, and never fewer than the whole number."""
+    sizes = values[np.isfinite(values) & (values != 0)].abs()
+    if (sizes % 1 == 0).all() or sizes.median() >= 1000:
+        return 0
+    if sizes.between(0.95, 1).mean() > 0.5:
+        return 4  # an R² or the like, whose news is in the late digits
+    return int(np.clip(2 - np.floor(np.log10(sizes.median())), 2, _MOST_DECIMALS))
+
+
+def _as_text(values: pd.Series, decimals: int | None = None) -> pd.Series:
+    """A column with like digits all the way down."""
+    if not pd.api.types.is_float_dtype(values):
+        text = values.astype(object).map(str)
+    elif str(values.name).startswith("p_value"):
+        text = values.map(lambda value: "<0.001" if value < 0.001 else f"{value:.3f}")
+    else:
+        decimals = _decimals(values) if decimals is None else decimals
+        text = values.map(lambda value: f"{value:z,.{decimals}f}", na_action="ignore")
+    return text.astype(object).where(values.notna(), "")
+
+
+def rounded(value: Any) -> str:
+    """One value for people.
+
+    >>> [rounded(value) for value in (0.56012, 0.98643, 1.6851, 1690.3, 2019, float("nan"))]
+    ['0.560', '0.9864', '1.69', '1,690', '2019', '']
+    """
+    return _as_text(pd.Series([value]))[0]
+
+
+def preview(table: pd.DataFrame, rows: int = SHOWN_ROWS) -> dict[str, Any]:
+    """The first rows as text, still under code names. A column `x_sd` joins `x` as "mean ± spread"."""
+    head = table.head(rows).infer_objects().rename(columns=str)
+    columns = {}
+    for name in head:
+        if name.endswith("_sd") and name.removesuffix("_sd") in head:
+            continue
+        columns[name] = _as_text(head[name])
+        if f"{name}_sd" in head:
+            spread = _as_text(head[f"{name}_sd"], _decimals(head[name]))
+            columns[name] = columns[name].where(spread == "", columns[name] + " ± " + spread)
+    return {
+        "columns": list(columns),
+        "numeric": [head[name].dtype.kind in "iuf" for name in columns],
+        "rows": pd.DataFrame(columns).to_numpy().tolist(),
+        "more": len(table) - len(head),
+    }
+
+
+def for_people(shown: dict[str, Any]) -> dict[str, Any]:
+    """A preview under display names."""
+    words = {"True": "yes", "False": "no"}
+    ours = [name not in USERS_COLUMNS for name in shown["columns"]]
+    rows = [
+        [words.get(cell, label(cell)) if is_ours else cell for cell, is_ours in zip(row, ours, strict=True)]
+        for row in shown["rows"]
+    ]
+    return shown | {"columns": [heading(name) for name in shown["columns"]], "rows": rows}
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    def inert(cell: Any) -> Any:  # a spreadsheet would run =1+1, and shows '=1+1 as text
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+
+    text = {
+        name: table[name].astype("category").map(inert) for name in table.select_dtypes(["str", "object", "category"])
+    }
+    path.parent.mkdir(parents=True, exist_ok=True)
+    table.assign(**text).to_csv(path, index=False, header=[inert(str(name)) for name in table])

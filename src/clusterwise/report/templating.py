@@ -1,0 +1,19 @@
+"""The report's templates. HTML ones escape whatever they are given."""
+
+from jinja2 import Environment, PackageLoader, Template, select_autoescape
+
+from clusterwise.report.tables import for_people, markdown_text
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("clusterwise.report"),
+    autoescape=select_autoescape(),
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters["text"] = lambda value: markdown_text(str(value))
+_TEMPLATES.filters["for_people"] = for_people
+
+
+def template(name: str) -> Template:
+    return _TEMPLATES.get_template(name)

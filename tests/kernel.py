@@ -1,0 +1,70 @@
+"""A live kernel that runs a notebook's cells one by one, as JupyterLab does."""
+
+import os
+import sys
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import KernelManager
+
+from clusterwise.files import checksum
+
+
+class OwnPython(KernelManager):
+    kernel_spec = KernelSpec(argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"])
+
+
+class Live:
+    def __init__(self, folder, cell_ids=True):
+        self.manager = OwnPython()
+        self.manager.start_kernel(cwd=folder, env=os.environ | {"IPYTHONDIR": str(folder / ".ipython")})
+        self.client = self.manager.client()
+        self.client.start_channels()
+        self.client.wait_for_ready(120)
+        self.cell_ids = cell_ids
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.client.stop_channels()
+        self.manager.shutdown_kernel()
+
+    def open(self, path, **parameters):
+        """Take a notebook's code cells, with other values typed into its parameter cell."""
+        self.cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+        self.cells[0].source += "".join(f"\n{name} = {value!r}" for name, value in parameters.items())
+        return self
+
+    def send(self, source, cell_id=None, interrupt_on=None, **metadata):
+        """Run some code, and return its output messages."""
+        content = {"code": source, "silent": False, "store_history": True, "stop_on_error": False}
+        ids = {"cellId": cell_id} if self.cell_ids and cell_id else {}
+        request = self.client.session.msg("execute_request", content, metadata=ids | metadata)
+        self.client.shell_channel.send(request)
+        outputs = []
+        while True:
+            message = self.client.get_iopub_msg(timeout=600)
+            if message["parent_header"].get("msg_id") != request["header"]["msg_id"]:
+                continue
+            if message["content"].get("execution_state") == "idle":
+                return outputs
+            if message["msg_type"] not in ("status", "execute_input"):
+                outputs.append(message["content"])
+                if interrupt_on and interrupt_on in message["content"].get("text", ""):
+                    self.manager.interrupt_kernel()
+
+    def run(self, numbers=None):
+        """Run these cells, or all, up to the first error. Returns what that error shows, if there is one."""
+        for number in range(len(self.cells)) if numbers is None else numbers:
+            for output in self.send(self.cells[number].source, self.cells[number].id):
+                if "traceback" in output:
+                    return output["traceback"]
+        return None
+
+
+def snapshot(folder):
+    """The checksum of every file that a user sees."""
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    names = {path.relative_to(folder).as_posix(): path for path in files}
+    return {name: checksum(path) for name, path in names.items() if not name.startswith((".", "failed/"))}
