@@ -44,7 +44,7 @@ def _blocks(widths: list[int], keys: int, line: int) -> list[list[int]]:
 
 
 def _cell(text: str, width: int, side: str, anchor: str) -> str:
-    lines = [escaped(line) for line in textwrap.wrap(text, width, max_lines=8, placeholder="...")]
+    lines = [escaped(line) for line in textwrap.wrap(text, width, max_lines=12, placeholder="…")]
     if len(lines) < 2:
         return "".join(lines)
     return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}" + r"\\ ".join(lines) + r"\end{tabular}"

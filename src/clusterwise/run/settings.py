@@ -46,7 +46,7 @@ def _found(path: str) -> str:
 def checked_parameters(namespace: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
     """The notebook's parameters, each in the form that the command would give it."""
     for name in injected(namespace):
-        if name not in {*defaults, *TYPES}:
+        if name in namespace and name not in {*defaults, *TYPES}:
             raise InputError(f"There is no parameter {name!r}. {suggest(name, defaults)}")
     parameters = {}
     for name, default in defaults.items():
