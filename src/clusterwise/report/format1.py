@@ -26,6 +26,7 @@ def scatter3d(data: pd.DataFrame, style: Style, axes: list[str], hue: str, panel
             legend[name] = ax.scatter(*points[axes].to_numpy().T, s=2, rasterized=True)
         ax.set(xlabel=axes[0], ylabel=axes[1], zlabel=axes[2])
         ax.locator_params(nbins=3)
+        ax.set_box_aspect(None, zoom=0.8)
     return annotate(figure, style, "", "", legend)
 
 
@@ -33,7 +34,9 @@ def hexmap(data: pd.DataFrame, style: Style, value: str) -> Figure:
     figure, [(ax, _)] = panels(data, style, None, height=17)
     unit_width = 13 * style.font / data["y"].nunique()
     palette = "cividis" if pd.api.types.is_numeric_dtype(data[value]) else None
-    sns.scatterplot(data, x="x", y="y", hue=value, marker="h", s=2 * unit_width**2, palette=palette, ax=ax)
+    sns.scatterplot(
+        data.sort_values(value), x="x", y="y", hue=value, marker="h", s=2 * unit_width**2, palette=palette, ax=ax
+    )
     sns.move_legend(ax, "center left", bbox_to_anchor=(1, 0.5), markerscale=0.5)
     ax.set(aspect="equal", xticks=[], yticks=[], frame_on=False)
     ax.margins(0.1)

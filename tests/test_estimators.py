@@ -1,0 +1,59 @@
+"""Users' own estimators, as a study names them."""
+
+import pytest
+from sklearn.cluster import SpectralClustering
+from sklearn.decomposition import PCA
+from sklearn.mixture import GaussianMixture
+from sklearn.pipeline import make_pipeline
+
+from clusterwise.errors import InputError
+from clusterwise.estimators import from_study, merged, with_clusters, with_seed
+from clusterwise.parameters import typed
+
+
+def test_seeds_are_passed_where_the_class_takes_one():
+    given = (
+        "{a: {class: sklearn.ensemble.ExtraTreesRegressor, params: {n_estimators: 20}}, b: {class: sklearn.svm.SVR}}"
+    )
+    models = from_study(typed("load_models", given, "-p"), 7)
+    assert (models["a"].n_estimators, models["a"].random_state) == (20, 7) and type(models["b"]).__name__ == "SVR"
+    assert with_seed(make_pipeline(PCA(), GaussianMixture()), 3)[-1].random_state == 3
+
+
+def test_the_count_goes_to_the_clusterer_alone():
+    mixture = with_clusters(make_pipeline(PCA(2), GaussianMixture()), 5)
+    assert [step.n_components for step in mixture] == [2, 5]
+    spectral = with_clusters(SpectralClustering(), 5)
+    assert (spectral.n_clusters, spectral.n_components) == (5, None)
+
+
+@pytest.mark.parametrize(
+    ("parameter", "entry", "message"),
+    [
+        ("load_models", {"class": "pathlib.Path"}, "estimator is needed"),
+        ("load_models", {"class": "pandas.DataFrame"}, "estimator is needed"),
+        ("load_models", {"class": "sklearn.svm.SVRR"}, "cannot be imported"),
+        ("load_models", {"class": "sklearn.svm.SVR", "params": {"c": 1}}, "Correct its params"),
+        ("load_models", {"class": "sklearn.svm.SVR", "parms": {}}, "parms: unknown field"),
+        ("sales_models", {"class": "sklearn.cluster.KMeans"}, "regression estimator is needed"),
+        ("ahead_models", {"class": "sklearn.svm.SVC"}, "regression estimator is needed"),
+        ("load_clusterers", {"class": "sklearn.cluster.DBSCAN"}, "n_clusters or n_components"),
+    ],
+)
+def test_refusals_are_one_line(parameter, entry, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        typed(parameter, {"mine": entry}, "study.yml")
+    assert "\n" not in str(refusal.value) and "mine" in str(refusal.value)
+
+
+def test_a_class_that_is_no_estimator_is_never_constructed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path / "unused")  # restores the path afterwards
+    (tmp_path / "not_a_model.py").write_text("class Mine:\n    def __init__(self): 1 / 0\n    fit = predict = None")
+    with pytest.raises(InputError, match="not_a_model.Mine is not one"):
+        typed("load_models", {"mine": {"class": "not_a_model.Mine"}}, "study.yml")
+
+
+def test_a_users_model_never_replaces_ours_silently():
+    with pytest.raises(InputError, match="'plain_mlp' is taken"):
+        merged({"plain_mlp": 1}, {"plain_mlp": 2})
