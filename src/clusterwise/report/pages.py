@@ -15,10 +15,10 @@ from clusterwise.run.records import Record, contents
 READING = "How the input was read"
 # Each part of the report, with the notebooks that it tells of. A user's further notebooks come before the last.
 PARTS = {
-    "When clustering helps": ("11",),
     "Load forecasts": ("02", "03", "04", "05", "05b"),
     "Contracts and segments": ("08", "07"),
     "Sales forecasts": ("09", "10"),
+    "When clustering helps": ("11",),
     "Further notebooks": (),
     READING: ("01", "06"),
 }

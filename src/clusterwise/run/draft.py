@@ -144,10 +144,12 @@ class Draft:
             if output.place:
                 folder.link(files, output.place, target)
             if kind == "data":
-                handed_on[name] = checksum(target / files[0])
+                handed_on[kind, name] = checksum(target / files[0])
+            elif kind == "number":
+                handed_on[kind, name] = output.content
             outputs.append({"kind": kind, "name": name, "content": output.content, "cell": cell, "files": files})
         settings = {name: value for name, value in self.basis["parameters"].items() if name not in FIGURE_SETTINGS}
-        fingerprint = digest([handed_on, self.basis | {"parameters": settings}])
+        fingerprint = digest([sorted(handed_on.items()), self.basis | {"parameters": settings}])
         record = new_record(**self.basis, fingerprint=fingerprint, outputs=outputs)
         write_record(record, self.stage, target)
         return record

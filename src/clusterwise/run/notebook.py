@@ -1,5 +1,6 @@
 """What a notebook uses to hand results on, and to show and save its figures, tables and findings."""
 
+import fnmatch
 import json
 import os
 import shutil
@@ -21,7 +22,7 @@ from clusterwise.report.templating import template
 from clusterwise.run.draft import Draft, Output
 from clusterwise.run.folder import CACHE
 from clusterwise.run.paths import own_checksums
-from clusterwise.run.records import by_this_code, first_stale, read_records
+from clusterwise.run.records import by_this_code, contents, first_stale, read_records
 from clusterwise.run.session import Session
 
 # papermill takes an error of this name for a clean end. A true SystemExit would make IPython print a warning.
@@ -115,6 +116,17 @@ class Notebook:
             raise InputError(f"Results are missing or out of date. Run notebook {number}{how} first.")
         self._draft.rests_on("needs", {stage: records[stage]["fingerprint"]})
         return pd.read_parquet(found[0]) if found[0].suffix == ".parquet" else json.loads(found[0].read_bytes())
+
+    def tables(self, pattern: str) -> dict[str, pd.DataFrame]:
+        """The other notebooks' up-to-date tables whose names match a pattern, such as *_scores."""
+        records = by_this_code(read_records(self.out))
+        found = {}
+        for stage, record in records.items():
+            names = fnmatch.filter(contents("table", record), pattern)
+            if names and stage != self.stage and not first_stale(stage, records):
+                self._draft.rests_on("needs", {stage: record["fingerprint"]})
+                found |= {name: pd.read_csv(self.out / f"tables/{name}.csv") for name in names}
+        return found
 
     def remember(self, key: str, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
         """`compute()`, or its result from an interrupted run of the same code on the same inputs."""

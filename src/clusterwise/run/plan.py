@@ -41,7 +41,7 @@ class Plan:
             self.stages = [stage for name, stage in stages.items() if not only or name in only]
         running = {stage.name for stage in self.stages}
         for stage in self.stages:
-            for needed in sorted(set(stage.after) - running):
+            for needed in sorted(set(stage.needs) - running):
                 if stale := first_stale(needed, standing):
                     raise InputError(
                         f"--only {stage.name}: in {out}, results of notebook {stale} are missing or were made with "

@@ -22,6 +22,7 @@ STAGES: dict[str, dict[str, tuple[str, ...]]] = {
     "meters": {"06": (), "07": ("06",), "08": ("07",)},
     "sales": {"09": (), "10": ()},
 }
+_BUILT_IN = {name for stages in STAGES.values() for name in stages}
 FORECAST_STAGES = ("01", "05", "10")
 MAX_SWEEP = 100
 
@@ -30,7 +31,8 @@ MAX_SWEEP = 100
 class Stage:
     name: str
     notebook: Path
-    after: tuple[str, ...]
+    after: tuple[str, ...]  # the stages that it waits for
+    needs: tuple[str, ...]  # those among them that it cannot do without
     parameters: dict[str, Any]
 
 
@@ -38,6 +40,11 @@ def stages_before(stage: str) -> list[str]:
     """The earlier notebooks on the same input."""
     chain = next((stages for stages in STAGES.values() if stage in stages), {})
     return [name for name in chain if name < stage]
+
+
+def _loaded(notebook: Path) -> tuple[str, ...]:
+    """The stages that a notebook names in `nb.load`."""
+    return tuple(re.findall(r"""nb\.load\([^,()]+,\s*f?["'](\d\d[a-z]?)""", code(notebook)))
 
 
 def _located(value: str, base: Path, where: str) -> str:
@@ -75,13 +82,10 @@ class Study:
         order = {name: after for kind in STAGES if kind in given for name, after in STAGES[kind].items()}
         if given.get("forecast_only"):
             return {name: tuple(set(order[name]) & set(FORECAST_STAGES)) for name in FORECAST_STAGES if name in order}
-        built_in = {name for stages in STAGES.values() for name in stages}
         for name in notebooks:
-            if order and name not in built_in:
-                # A further notebook runs last, unless it loads the results of one that this study does not run.
-                loaded = re.findall(r"""\.load\([^,()]+,\s*f?["'](\d\d[a-z]?)""", code(notebooks[name]))
-                if order.keys() >= set(loaded):
-                    order[name] = tuple(order)
+            # A further notebook runs last, unless it loads the results of one that this study does not run.
+            if order and name not in _BUILT_IN and order.keys() >= set(_loaded(notebooks[name])):
+                order[name] = tuple(order)
         return order
 
     def stages(self) -> list[Stage]:
@@ -96,7 +100,8 @@ class Study:
                 raise InputError(f"{notebook_folder()}: notebook {name} is missing. Restore it with clusterwise init.")
             refuse_old_notebook(code(notebooks[name]), str(notebooks[name]))
             own = {key: given[key] for key in declared(notebooks[name]) if key in given}
-            stages.append(Stage(name, notebooks[name], after, own))
+            needs = after if name in _BUILT_IN else _loaded(notebooks[name])
+            stages.append(Stage(name, notebooks[name], after, needs, own))
         if not stages:
             inputs = "load or sales" if given.get("forecast_only") else "load, meters or sales"
             raise InputError(f"{self.name}: no input is set. Set {inputs}.")
