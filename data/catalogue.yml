@@ -76,7 +76,7 @@ cambridge:
   files: cambridge/*
   credit: 101 University of Cambridge buildings, 2019; Langtry and Choudhary, doi:10.5281/zenodo.10955332
   terms: MIT
-  format: {site: Europe/London, clock: UTC, zeros: gaps}
+  format: {site: Europe/London, clock: UTC, stamps: start, zeros: gaps}
   settings: {country: GB-ENG}
 london:
   kind: meters

@@ -5,10 +5,11 @@ import pandas as pd
 
 from clusterwise.cli import main
 from clusterwise.data.catalogue import locate
-from clusterwise.data.formats import user_format
 from clusterwise.data.load import split_periods
 from clusterwise.data.published import tables
 from clusterwise.data.series import read_series
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.recipe import given_recipe
 
 AWKWARD_IDS = ["007", "Ärzte & Co_1", "A&B_1 <x> $5%", "=1+1"]
 
@@ -44,7 +45,8 @@ def sales_frame(products=24, months=60):
 
 def read(path, kind="meters", form=None, **settings):
     source = locate(path, kind)
-    return read_series(tables(source), user_format(kind, source.format, form, **settings))
+    with Questions(given_recipe(kind, source.format, form, **settings)) as questions:
+        return read_series(tables(source, questions), questions)
 
 
 def run(*arguments, **parameters):

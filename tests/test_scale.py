@@ -13,7 +13,6 @@ from dask.distributed import LocalCluster
 from benchmarks.scale import measure
 from clusterwise.data import batches, meters
 from clusterwise.data.catalogue import locate
-from clusterwise.data.formats import user_format
 from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.contracts import read_contracts
 from clusterwise.tariff.pricing import lay_out
@@ -21,7 +20,7 @@ from tests.planted import meters_frame
 
 READINGS = meters_frame(days=90).rename(columns={"A&B_1 <x> $5%": "b", "=1+1": "c"})
 TARIFFS = lay_out(read_contracts(), READINGS.index)[0]
-FORM = user_format("meters", {}, timezone="Europe/Helsinki", unit="kWh")
+SETTINGS = {"timezone": "Europe/Helsinki", "unit": "kWh"}
 
 
 @pytest.fixture(autouse=True)
@@ -56,7 +55,7 @@ def assert_as_in_memory(parts):
 
 @pytest.mark.parametrize("layout", ["wide by meter", "wide by month", "long by month", "hive by customer"])
 def test_any_partitioning_gives_the_same_bills(layout, tmp_path):
-    store, _ = meters.store_meters(write(layout, tmp_path / "in"), FORM, tmp_path / "store")
+    store, _ = meters.store_meters(write(layout, tmp_path / "in"), tmp_path / "store", **SETTINGS)
     assert_as_in_memory(store.map(totals))
 
 
@@ -71,7 +70,7 @@ def totals_or_stop(flag, part):
 def test_a_cluster_gives_the_same_bills_when_a_worker_stops(tmp_path):
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         source = write("wide by meter", tmp_path / "in")
-        store, _ = meters.store_meters(source, FORM, tmp_path / "store", scheduler=cluster.scheduler_address)
+        store, _ = meters.store_meters(source, tmp_path / "store", scheduler=cluster.scheduler_address, **SETTINGS)
         assert_as_in_memory(store.map(partial(totals_or_stop, tmp_path / "stopped")))
     assert (tmp_path / "stopped").exists()
 

@@ -1,6 +1,7 @@
 """The `clusterwise` command. Its parts are imported on use, so that --help answers at once."""
 
 import argparse
+import io
 import sys
 import time
 from pathlib import Path
@@ -63,10 +64,19 @@ def _forecast(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    from clusterwise.data.check import check
-    from clusterwise.run.study import from_command_line
+    from clusterwise.data.check import check, kind_of
+    from clusterwise.files import DATA
+    from clusterwise.run.study import from_command_line, read_study
 
-    print(check(arguments.file, arguments.kind, from_command_line(arguments.p)))
+    name, parameters = arguments.file, from_command_line(arguments.p)
+    is_bundled = (DATA / "studies" / f"{name}.yml").is_file() and not arguments.kind
+    if is_bundled or Path(name).suffix.lower() in (".yml", ".yaml"):
+        parameters = read_study(name, parameters).parameters
+    else:
+        parameters = from_command_line([(arguments.kind or kind_of(name), name)]) | parameters
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would write a redirected study in its own code page
+    print(check(parameters, arguments.json))
     return 0
 
 
@@ -132,8 +142,9 @@ def _parser() -> argparse.ArgumentParser:
     forecast = command(_forecast, "forecast", "forecast the coming load and sales, without backtests")
     forecast.add_argument("study", nargs="?", metavar="STUDY", help="a study's name or a YAML file (default: sample)")
     forecast.add_argument("--out", type=Path, metavar="DIR", help="results folder (default: reports/STUDY-forecast)")
-    check = command(_check, "check", "show how a data file is understood, and print a study file for it")
-    check.add_argument("file", metavar="FILE")
+    check = command(_check, "check", "show how a file or a study's inputs are understood, and print a study file")
+    check.add_argument("file", metavar="FILE_OR_STUDY")
+    check.add_argument("--json", action="store_true", help="print the facts as JSON; an open question exits with 1")
     check.add_argument("--as", dest="kind", choices=["load", "temperature", "meters", "prices", "sales"])
     restyle = command(_restyle, "restyle", "redraw a finished run's figures, without refitting")
     restyle.add_argument("style", metavar="STYLE", help="thesis, single_column, double_column or slides")

@@ -13,14 +13,6 @@ class InputError(ValueError):
         return [str(self)]
 
 
-class MissingSetting(InputError):
-    """A file does not say something that we refuse to guess."""
-
-    def __init__(self, message: str, parameter: str = "") -> None:
-        super().__init__(message)
-        self.parameter = parameter
-
-
 def suggest(name: str, known: Iterable[str]) -> str:
     """Name the nearest known spelling, or else some of the choices."""
     by_lower_case = {str(option).lower(): str(option) for option in known}

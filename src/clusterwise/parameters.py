@@ -1,45 +1,14 @@
 """The type and range of each parameter. Defaults and meanings are in the notebooks' parameter cells."""
 
 from datetime import date
-from functools import cache
 from pathlib import PurePath
 from typing import Annotated, Any, Literal
-from zoneinfo import available_timezones
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic_core import to_jsonable_python
 
-from clusterwise.errors import suggest
 from clusterwise.files import read_yaml, validated
-
-
-@cache
-def _time_zones() -> dict[str, str]:
-    return {name.lower(): name for name in sorted(available_timezones())}
-
-
-def _time_zone(name: str) -> str:
-    if name.lower() not in _time_zones():
-        raise ValueError(f"not a time zone. {suggest(name, _time_zones().values())}")
-    return _time_zones()[name.lower()]
-
-
-TimeZone = Annotated[str, AfterValidator(_time_zone)]
-
-
-class UserFormat(BaseModel):
-    """What `<input>_format` may say about a file that is not understood without help."""
-
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-
-    time: Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)] | None = None
-    value: str | None = None
-    id: str | None = None
-    dates: Literal["day_first", "month_first"] | None = None
-    decimal: Literal["point", "comma"] | None = None
-    stamps: Literal["start", "end"] | None = None
-    clock: TimeZone | None = None
-    sheet: str | None = None
+from clusterwise.reading.recipe import Format, TimeZone
 
 
 class Estimator(BaseModel):
@@ -73,7 +42,7 @@ LOAD_MODELS = ("plain_mlp", "kmeans_per_cluster", "fcm_per_cluster", "kmeans_lab
 
 _Count = Annotated[int, Field(ge=1)]
 _Clusters = Annotated[int, Field(ge=2, le=50)]
-_Format = Annotated[UserFormat, BeforeValidator(_mapping)]
+_Format = Annotated[Format, BeforeValidator(_mapping)]
 _Names = Annotated[list[str], BeforeValidator(_names)]
 _Estimators = Annotated[dict[str, Estimator], BeforeValidator(_mapping)]
 TYPES: dict[str, Any] = {

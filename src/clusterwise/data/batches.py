@@ -1,22 +1,27 @@
 """Meters in batches that fit in memory, and one function run over all batches, on Dask where that pays."""
 
-import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from clusterwise.data.cells import Selection, parquet_table
-from clusterwise.data.formats import Format, find_columns, with_layout
 from clusterwise.errors import InputError
+from clusterwise.reading.describe import describe
+from clusterwise.reading.files import parquet_table
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.table import Table
+from clusterwise.reading.words import same_name
+from clusterwise.work import jobs
 
 BATCH_METERS = 500
 LARGE_VALUES = 50 * 10**6
-Batch = dict[Path, Selection | None]
+Batch = dict[Path, dict[str, Any]]  # for each file, the options of `read_parquet` that select the meters
 
 
 def parquet_values(files: list[Path]) -> int:
@@ -29,30 +34,36 @@ def parquet_values(files: list[Path]) -> int:
         return 0  # the reader will name the damaged file
 
 
-def plan_batches(files: list[Path], form: Format) -> list[Batch]:
+def plan_batches(files: list[Path], given: Recipe) -> list[Batch]:
     """Group Parquet files' meters so that each batch holds all the readings of its own, wherever they are."""
-    number_of: dict[object, int] = {}
+    number_of: dict[str, int] = {}
     batches: dict[int, Batch] = defaultdict(dict)
     for path in files:
         file = pq.ParquetFile(path)
-        stored = file.schema_arrow.names
-        head = parquet_table(path, next(file.iter_batches(1000), file.schema_arrow.empty_table()).to_pandas())
-        if head.cells.empty:
+        if not file.metadata.num_rows:
             continue
-        columns = find_columns(head, with_layout(head, form))
-        long = columns.id in stored
-        if long:
-            ids = pq.read_table(path, columns=[columns.id], read_dictionary=[columns.id])[0].unique().to_pylist()
+        stored = file.schema_arrow.names
+        recipe = describe(parquet_table(path, next(file.iter_batches(500)).to_pandas()), Questions(given))
+        key = recipe.id[0] if recipe.id and recipe.id[0] in stored else None
+        if key:
+            ids = pq.read_table(path, columns=[key], read_dictionary=[key])[0].unique().to_pylist()
         else:
-            ids = columns.values if len(columns.values) > 1 else [path.parent if columns.id else path]
+            ids = (recipe.wide and recipe.value) or [path.parent if recipe.id else path]
         members = defaultdict(list)
         for meter in ids:
-            members[number_of.setdefault(meter, len(number_of) // BATCH_METERS)].append(meter)
-        times = [name for name in columns.time.values() if name in stored]
+            members[number_of.setdefault(same_name(meter), len(number_of) // BATCH_METERS)].append(meter)
+        others = list(pd.Index(stored).difference(ids, sort=False))
         for number, chosen in members.items():
-            selection = (str(columns.id), chosen) if long else ("", times + chosen)
-            batches[number][path] = selection if len(members) > 1 else None
+            selection = {"filters": [(key, "in", chosen)]} if key else {"columns": others + chosen}
+            batches[number][path] = ({"read_dictionary": [key]} if key else {}) | (
+                selection if len(members) > 1 else {}
+            )
     return list(batches.values())
+
+
+def read_batch(batch: Batch) -> Iterator[Table]:
+    for path, options in batch.items():
+        yield parquet_table(path, pd.read_parquet(path, **options))
 
 
 def each(function: Callable[[Any], Any], items: Sequence[Any], scheduler: str | None, large: bool) -> list[Any]:
@@ -67,7 +78,7 @@ def each(function: Callable[[Any], Any], items: Sequence[Any], scheduler: str | 
 
     tasks = [dask.delayed(function)(dask.delayed(item, traverse=False)) for item in items]
     if not scheduler:
-        return list(dask.compute(*tasks, scheduler="processes", num_workers=min(os.cpu_count() or 1, 3), chunksize=1))
+        return list(dask.compute(*tasks, scheduler="processes", num_workers=min(jobs(), 3), chunksize=1))
     try:
         client = Client(scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError):

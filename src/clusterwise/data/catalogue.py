@@ -13,7 +13,7 @@ from typing import Any
 from clusterwise.errors import InputError, suggest
 from clusterwise.files import DATA, checksum, read_yaml
 
-SUFFIXES = {".csv", ".tsv", ".txt", ".zip", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods"}
+SUFFIXES = {".csv", ".tsv", ".txt", ".xml", ".zip", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods"}
 
 
 @dataclass

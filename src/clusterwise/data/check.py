@@ -1,120 +1,151 @@
-"""`clusterwise check`: how a file is understood, and a study file to start from."""
+"""`clusterwise check`: how the inputs are understood. It reads them just as the notebooks do."""
 
 import json
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from clusterwise.data import names
 from clusterwise.data.catalogue import catalogue, locate
-from clusterwise.data.cells import cell_kind, read_table
-from clusterwise.data.formats import Format, find, with_layout
 from clusterwise.data.load import read_load, read_temperature
-from clusterwise.data.meters import quality, store_meters
+from clusterwise.data.meters import store_meters
 from clusterwise.data.prices import read_prices
 from clusterwise.data.reading import Reading
 from clusterwise.data.sales import read_sales
-from clusterwise.errors import InputError, MissingSetting
+from clusterwise.errors import InputError
 from clusterwise.parameters import INPUTS
+from clusterwise.reading import describe
+from clusterwise.reading.files import read_tables
+from clusterwise.reading.questions import OpenQuestions, Question, Questions, as_yaml
+from clusterwise.reading.recipe import given_recipe
 
-_STAND_INS = {"meters_unit": "kWh", "prices_unit": "EUR/MWh"}
+Facts = dict[str, Any]
 
 
 def kind_of(name: str) -> str:
-    """What a file holds, from its layout or its columns' names."""
+    """What a file holds, from its layout or its headings."""
     if name in catalogue():
         return catalogue()[name]["kind"]
-    table = read_table(locate(name, "load").files[0])
-    columns = list(table.cells.columns)
-    if kind := with_layout(table, Format()).kind:
+    table = next(read_tables(locate(name, "load").files[0], Questions(given_recipe("load", {}))))
+    if kind := describe.kind_of(table):
         return kind
-    if find("product.*|item.*|sku|article.*", columns) or sum(cell_kind(column) == "date" for column in columns) > 2:
-        return "sales"
-    if find(names.ID, columns) or "kwh" in " ".join(columns).lower() and not find(names.VALUES["prices"], columns):
-        return "meters"
-    for kind in ("load", "prices", "temperature", "sales", "meters"):
-        if find(names.VALUES[kind], columns):
-            return kind
-    dates = [column for column in columns[:3] if table.holds(column) == "date"]
-    if len(columns) > 2 and dates:  # one column for each series: stamps with a time of day are meters'
-        return "meters" if table.cells[dates[0]].astype(str).str.contains(r"[1-9]:\d\d").any() else "sales"
-    raise InputError(f"{table.path}: its columns do not say what it holds. Add --as with one of {', '.join(INPUTS)}.")
+    raise InputError(f"{table}: its columns do not say what it holds. Add --as with one of {', '.join(INPUTS)}.")
 
 
-def _read(name: str, kind: str, given: dict[str, Any]) -> tuple[Reading, dict[str, str]]:
+def _meters(given: dict[str, Any]) -> tuple[Reading, Facts]:
+    names = {"timezone": "meters_timezone", "unit": "meters_unit", "meters_format": "meters_format"}
+    names |= {"exports": "meters_exports", "start": "meters_start", "end": "meters_end"}
+    with tempfile.TemporaryDirectory() as folder:
+        settings: dict[str, Any] = {name: given.get(parameter) for name, parameter in names.items()}
+        meters, reading = store_meters(locate(given["meters"], "meters"), Path(folder), **settings)
+        totals, exported, starts = [], 0.0, []
+        for name in meters.layout["parts"]:
+            used, exports = meters.stored(name)
+            totals.append(used.sum())
+            starts.append(used.index[0])
+            exported += 0.0 if exports is None else exports.sum().sum()
+    total = pd.concat(totals)
+    facts = {"series": len(total), "names": list(total.index[:5]), "first_start": min(starts).isoformat()}
+    return reading, facts | {"total": total.sum(), "total_export": exported}
+
+
+def _read(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:
     """The reading, and the facts that are particular to its kind."""
-    source, form, unit = locate(name, kind), given.get(f"{kind}_format"), given.get(f"{kind}_unit")
-    zone = given.get("load_timezone" if kind == "temperature" else f"{kind}_timezone")
     if kind == "meters":
-        with tempfile.TemporaryDirectory() as folder:
-            meters, reading = store_meters(
-                source, Path(folder), timezone=zone, unit=unit, meters_format=form, start="1900-01-01", end="2200-01-01"
-            )
-            parts = meters.map(lambda part: (quality(part), 0 if part.exports is None else part.exports.sum().sum()))
-        table, fed_in = pd.concat(table for table, _ in parts), sum(kwh for _, kwh in parts)
-        gaps = round(((1 - table["coverage"]) * len(meters.index)).sum())
-        return reading, {
-            "meters": f"{len(table):,}: {', '.join(table.index[:5])}{', ...' * (len(table) > 5)}",
-            "total": f"{(table['kwh'] - table['filled_kwh']).sum():,.2f} kWh"
-            + f", and {fed_in:,.2f} kWh exported" * bool(fed_in),
-            "status": ", ".join(f"{count} {status}" for status, count in table["status"].value_counts().items()),
-            "gaps": f"{gaps:,} readings missing, "
-            f"{table['filled'].sum():,} more filled in with {table['filled_kwh'].sum():,.2f} kWh",
-        }
+        return _meters(given)
+    source, form, unit = locate(given[kind], kind), given.get(f"{kind}_format"), given.get(f"{kind}_unit")
+    if kind == "sales":
+        reading = read_sales(source, form, *(given.get(f"sales_{key}") for key in ("period", "drivers", "groups")))
+        frame = reading.frame
+        facts = {"series": frame.shape[1], "names": list(frame.columns[:5]), "period": frame.index.name}
+        return reading, facts | {"first_start": frame.index[0].start_time.isoformat(), "total": frame.sum().sum()}
     if kind == "load":
-        load = read_load(name, zone, None, unit, form)
-        reading, hours = load.reading, load.frame
-        facts = {
-            "repairs": f"{hours['fault'].sum()} faults removed, {hours['filled'].sum()} hours filled",
-            "also": ", ".join(column for column in ("temperature", "operator") if hours[column].notna().any()),
-        }
-    elif kind == "prices":
-        reading, facts = (
-            read_prices(source, zone, unit, given.get("prices_zone"), form, given.get("meters_timezone")),
-            {},
+        weather = ("temperature", "temperature_unit", "temperature_format", "temperature_forecast")
+        load = read_load(
+            given[kind], given.get("load_timezone"), given.get("country"), unit, form, *map(given.get, weather)
         )
-    elif kind == "temperature":
-        reading, facts = read_temperature(source, zone, unit, form), {}
+        hours = load.frame
+        facts = {"country": load.country, "faults": int(hours["fault"].sum()), "filled": int(hours["filled"].sum())}
+        facts["also"] = [column for column in ("temperature", "operator") if hours[column].notna().any()]
+        reading, values = load.reading, hours["load"].mask(hours["filled"])
     else:
-        reading = read_sales(source, form)
-        facts = {"products": f"{reading.frame.shape[1]:,}: {', '.join(reading.frame.columns[:5])}"}
-    values = reading.frame.stack()
-    total = f"{values.sum():,.2f}, " * (kind in ("load", "sales"))
-    return reading, {
-        "total": f"{total}mean {values.mean():,.2f} over {values.count():,} values",
-        "gaps": f"{values.isna().sum():,} values missing",
-    } | facts
+        if kind == "prices":
+            zones = (given.get("prices_zone"), form, given.get("meters_timezone"))
+            reading = read_prices(source, given.get("prices_timezone"), unit, *zones)
+        else:
+            reading = read_temperature(source, given.get("load_timezone"), unit, form)
+        facts, values = {"includes_vat": reading.includes_vat} if kind == "prices" else {}, reading.frame[kind]
+    return reading, {"series": 1, "first_start": values.first_valid_index().isoformat(), "mean": values.mean()} | facts
 
 
-def check(name: str, kind: str | None, given: dict[str, Any]) -> str:
-    kind = kind or kind_of(name)
-    # To show as much as possible, what the file does not say gets a stand-in, and is listed as still needed.
-    needed: dict[str, MissingSetting] = {}
-    while True:
+def _facts(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:
+    reading, own = _read(kind, given)
+    zone = getattr(reading.frame.index, "tz", None)
+    facts = {"step_minutes": reading.file_step or None, "timezone": zone and str(zone), "country": reading.country}
+    facts |= {"missing": reading.missing, "unit": reading.unit, "layout": reading.layout, "notes": reading.notes}
+    return reading, facts | own | {"recipe": reading.recipe.keys()}
+
+
+def _comments(kind: str, reading: Reading, facts: Facts) -> list[str]:
+    shown = {"holds": kind} | reading.summary()
+    for name in ("series", "names", "total", "total_export", "mean", "missing", "faults", "filled", "also", "country"):
+        if value := facts.get(name):
+            text = f"{value:,.2f}" if isinstance(value, float) else value
+            shown[name.replace("_", " ")] = ", ".join(value) if isinstance(value, list) else text
+    recipe = {
+        key: [*own[:5], "..."] if isinstance(own, list) and len(own) > 6 else own
+        for key, own in facts["recipe"].items()
+    }
+    if len(units := set(recipe.get("units", {}).values())) == 1:
+        recipe["units"] = units.pop()
+    shown["recipe"] = as_yaml(
+        {f"{kind}_format": {key: value for key, value in recipe.items() if value not in ([], {})}}
+    )
+    return [f"{name:<12} {value}" for name, value in [*shown.items(), *(("note", note) for note in reading.notes)]]
+
+
+def check(parameters: dict[str, Any], as_json: bool = False) -> str:
+    """The facts of each input as JSON, or as comments above a study file. With JSON, open questions are raised."""
+    from clusterwise.tariff.contracts import read_contracts
+
+    given = {name: value for name, value in parameters.items() if value is not None}
+    kinds = [kind for kind in INPUTS if kind in given]
+    if not kinds:
+        raise InputError("No input is set. Set load, meters or sales.")
+    found, comments, questions = {}, [], list[Question]()
+    zones: dict[str, str] = {}  # temperatures take the load's clock, and prices may take the meters'
+    for kind in kinds:
         try:
-            reading, facts = _read(name, kind, given | {key: _STAND_INS.get(key, "UTC") for key in needed})
-            break
-        except MissingSetting as missing:
-            needed[missing.parameter] = missing
-        except InputError as error:
-            if any("timezone" in key for key in needed) and "two different values" in str(error):
-                raise next(iter(needed.values())) from None
-            raise
-    facts = {"holds": kind} | reading.summary() | facts
-    for key in needed:
-        facts["unit" if key.endswith("unit") else "time zone"] = (
-            f"not in the file; {_STAND_INS.get(key, 'UTC')} stands in here"
-        )
-    lines = [f"# {key:<10} {value}" for key, value in facts.items() if value]
-    lines += [f"# {'note':<10} {note}" for note in reading.notes]
-    lines = [" ".join(line.splitlines()) for line in lines]
-    lines += ["", "# A study file to start from. Save this as study.yml, then: clusterwise run study.yml"]
-    lines += [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in ({kind: name} | given).items()]
-    lines += [f"{key}:  # needed, such as {_STAND_INS.get(key, 'Europe/Helsinki')}" for key in needed]
-    if partner := {"temperature": "load", "prices": "meters"}.get(kind):
-        lines.append(f"{partner}:  # needed: the file that these go with")
-    if kind == "load" and not (reading.country or "country" in given):
+            reading, found[kind] = _facts(kind, zones | given)
+            zones[f"{kind}_timezone"] = found[kind]["timezone"]
+            comments += [*_comments(kind, reading, found[kind]), ""]
+        except OpenQuestions as error:
+            questions += [question for question in error.questions if question not in questions]
+            stand_ins = {own.parameter: own.answers[0] for own in error.questions if "format" not in own.parameter}
+            zones |= {name: value for name, value in stand_ins.items() if name.endswith("timezone")}
+            with suppress(InputError):
+                if stand_ins and not as_json:
+                    comments += [*_comments(kind, *_facts(kind, given | stand_ins))]
+                    comments += [f"{'assumed':<12} {as_yaml(stand_ins)}, until you say", ""]
+    if "contracts" in given:
+        comments += [f"{'contracts':<12} {', '.join(read_contracts(given['contracts']).contracts)}", ""]
+    if as_json:
+        if questions:
+            raise OpenQuestions(questions)
+        return json.dumps(found, indent=2)
+    comments += [f"{'question':<12} {question}" for question in questions]
+    comments.append("Save this as study.yml, fill in what is needed, then: clusterwise run study.yml")
+    lines = [f"# {' '.join(comment.splitlines())}".rstrip() for comment in comments]
+    # Escapes keep the values whole even through a shell that recodes what it redirects.
+    for name, value in given.items():
+        lines.append(f"{name}: {json.dumps(value, ensure_ascii=False).encode('ascii', 'backslashreplace').decode()}")
+    needed = {question.parameter: "see the questions above" for question in questions}
+    for kind, partner in (("temperature", "load"), ("prices", "meters")):
+        if kind in given:
+            needed[partner] = "the file that these go with"
+    lines += [f"{name}:  # needed: {why}" for name, why in needed.items() if name not in given]
+    if "load" in given and not found.get("load", {}).get("country") and "country" not in given:
         lines.append("country:  # for public holidays, such as GR or AU-VIC")
     return "\n".join(lines)

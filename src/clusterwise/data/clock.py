@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 from clusterwise.errors import InputError
+from clusterwise.reading.stamps import DAY, HOUR
 
-HOUR, DAY = 60, 1440
-MAX_CELLS = 500 * 10**6
 _SHORTEST_RUN = 6  # fewer equal distances in a row are gaps, not a change of resolution
 
 
@@ -55,7 +54,11 @@ def interval_lengths(stamps: np.ndarray, ends: bool = False) -> np.ndarray:
     if distance.empty:
         return np.full(len(stamps), HOUR)
     run = distance.groupby((distance != distance.shift()).cumsum()).transform("size")
-    steps = distance.where(run >= _SHORTEST_RUN).ffill().bfill().fillna(distance.mode()[0])
+    steady = (run >= _SHORTEST_RUN) & (distance <= max(HOUR, distance.mode()[0]))
+    # So is a short stretch of longer distances between the finest readings.
+    finest = distance == distance[steady].min()
+    steady &= finest | ~(finest.cummax() & finest[::-1].cummax()) | (run * distance >= 2 * DAY)
+    steps = distance.where(steady).ffill().bfill().fillna(distance.mode()[0])
     lengths = np.minimum(steps, distance).to_numpy(int)
     return np.append(lengths, int(steps.iloc[-1]))[position]
 
@@ -78,7 +81,7 @@ def localise(wall: Intervals, clock: str, ends: bool, additive: bool) -> tuple[I
     """Place wall-clock stamps, in file order, in UTC. Energy (`additive`) is neither lost nor invented."""
     options = []
     # An interval that ends as the clock changes is labelled on the new clock by some files, on the old by others.
-    for early in [0 * wall.length, wall.length][: 1 + ends]:
+    for early in (0, wall.length) if ends else (0,):
         stamp = wall.start - early
         first, second, skipped = _in_utc(stamp, clock)
         repeat = pd.Index(stamp).duplicated()
@@ -132,7 +135,7 @@ def without_duplicates(readings: Intervals, names: list[str], source: object) ->
     return (readings.take(np.delete(np.arange(len(readings.start)), later)) if len(later) else readings), len(later)
 
 
-def on_grid(readings: Intervals, step: int, timezone: str, additive: bool, source: object = "input") -> pd.DataFrame:
+def on_grid(readings: Intervals, step: int, timezone: str, additive: bool) -> pd.DataFrame:
     """Resample to `step` minutes: energy is summed or spread evenly, anything else averaged or held."""
     start, values = readings.start, readings.values
     pieces = np.maximum(1, np.round(readings.length / step).astype(int))
@@ -141,12 +144,6 @@ def on_grid(readings: Intervals, step: int, timezone: str, additive: bool, sourc
         origin -= to_minutes(from_minutes(start[:1], timezone).tz_localize(None))[0] % step
     slot = (start - origin) // step
     count = slot[-1] + pieces[-1]
-    if count * values.shape[1] > MAX_CELLS or count * step > 60 * 366 * DAY:
-        first, last = from_minutes(start[[0, -1]])
-        raise InputError(
-            f"{source}: the readings run from {first:%Y-%m-%d} to {last:%Y-%m-%d}, past the limit of 60 years or "
-            f"{MAX_CELLS:,} values. Check for a mistyped year, or split the meters over Parquet files."
-        )
     if pieces.max() > 1:
         values = np.repeat(values / pieces[:, None] if additive else values, pieces, axis=0)
         slot = np.repeat(slot - np.cumsum(pieces) + pieces, pieces) + np.arange(pieces.sum())

@@ -6,15 +6,19 @@ from typing import Any
 
 import pandas as pd
 
-from clusterwise.data import names, published
+from clusterwise.data import published
 from clusterwise.data.catalogue import Source, locate
-from clusterwise.data.cells import Table
 from clusterwise.data.clock import local_days
-from clusterwise.data.formats import Format, find, user_format
 from clusterwise.data.gaps import SHORT_GAP_HOURS, carry_forward, load_faults, short_gaps
+from clusterwise.data.joining import Piece, join
 from clusterwise.data.reading import Reading
-from clusterwise.data.series import read_series
+from clusterwise.data.series import read_pieces, read_series, to_reading
 from clusterwise.errors import InputError
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.read import read
+from clusterwise.reading.recipe import given_recipe
+from clusterwise.reading.table import Table
+from clusterwise.reading.units import find_unit, parse_unit
 
 MIN_TRAINING_DAYS, MIN_TEST_DAYS = 56, 7
 
@@ -30,17 +34,27 @@ class Load:
     sources: list[Source]
 
 
-def _beside_load(tables: list[Table], kind: str, form: Format) -> Reading | None:
-    """Another quantity in the load's own files, read on the same clock."""
-    found = [(table, min(hits, key=len)) for table in tables if (hits := find(names.VALUES[kind], table.cells.columns))]
-    found = [(table, column) for table, column in found if table.holds(column) == "number"]
-    return read_series([table for table, _ in found], form.model_copy(update={"value": found[0][1]})) if found else None
+def _beside_load(tables: list[Table], pieces: list[Piece], role: str, unit: str | None) -> Reading | None:
+    """The temperature or the forecast in the load's own files, read by the load's recipes."""
+    found, kind = [], "temperature" if role == "temperature" else "load"
+    for table, piece in zip(tables, pieces, strict=True):
+        recipe = piece.reading.recipe
+        if column := getattr(recipe, role):
+            own = find_unit(kind, f"{column} ({table.units.get(column)})") or (unit and parse_unit(kind, unit))
+            update = {"kind": kind, "value": [column], "units": {column: own}, "sign": None, "zeros": None}
+            recipe = recipe.model_copy(update=update)
+            found.append(replace(piece, reading=to_reading(table, recipe, read(table, recipe))))
+    return join(found, [], Questions(found[0].reading.recipe)) if found else None
+
+
+def _on_earth(degrees: Any) -> Any:
+    return degrees.where((degrees > -70) & (degrees < 200))  # the rest are markers such as -99
 
 
 def read_temperature(source: Source, timezone: str | None, unit: str | None = None, form: Any = None) -> Reading:
-    form = user_format("temperature", source.format, form, timezone=timezone, unit=unit)
-    reading = read_series(published.tables(source, form.sheet), form)
-    return replace(reading, frame=reading.frame.mask(reading.frame.abs() > 200))  # markers such as -999
+    with Questions(given_recipe("temperature", source.format, form, timezone=timezone, unit=unit)) as questions:
+        reading = read_series(published.tables(source, questions), questions)
+    return replace(reading, frame=_on_earth(reading.frame))
 
 
 def read_load(
@@ -56,9 +70,10 @@ def read_load(
 ) -> Load:
     sources = [locate(load, "load")]
     settings = sources[0].settings
-    form = user_format("load", sources[0].format, load_format, timezone=timezone, unit=unit)
-    tables = list(published.tables(sources[0], form.sheet))
-    reading = read_series(tables, form)
+    with Questions(given_recipe("load", sources[0].format, load_format, timezone=timezone, unit=unit)) as questions:
+        tables = list(published.tables(sources[0], questions))
+        pieces = read_pieces(tables, questions)
+        reading = join(pieces, [], questions)
     timezone = str(reading.frame.index.tz)
     raw = reading.frame["load"]
     if (raw <= 0).sum() > raw.count() / 2:
@@ -69,15 +84,15 @@ def read_load(
     filled = short_gaps(clean.isna().to_numpy(), SHORT_GAP_HOURS)
     parts = {"load": clean.mask(filled, carry_forward(clean)), "filled": pd.Series(filled, clean.index)}
 
-    operator = _beside_load(tables, "forecast", form)
+    load_units = reading.recipe.units if isinstance(reading.recipe.units, dict) else {}
+    operator = _beside_load(tables, pieces, "forecast", next(iter(load_units.values()), None))
     temperature = temperature or settings.get("temperature")
     weather: Reading | None
     if temperature:
         sources.append(locate(temperature, "temperature"))
         weather = read_temperature(sources[-1], timezone, temperature_unit, temperature_format)
     else:
-        update = {"unit": temperature_unit or settings.get("temperature_unit"), "default_unit": None}
-        weather = _beside_load(tables, "temperature", form.model_copy(update={"kind": "temperature"} | update))
+        weather = _beside_load(tables, pieces, "temperature", temperature_unit or settings.get("temperature_unit"))
     outlook = None
     if temperature_forecast:
         sources.append(locate(temperature_forecast, "temperature"))
@@ -95,7 +110,7 @@ def read_load(
         return other.frame.iloc[:, 0].reindex(hours, method="nearest", tolerance="30min")
 
     frame["operator"] = on_hours(operator).where(lambda value: value > 0)
-    degrees = on_hours(weather).mask(lambda value: value.abs() > 200)
+    degrees = _on_earth(on_hours(weather))
     degrees = degrees.mask((hours > clean.index[-1]) & on_hours(outlook).notna(), on_hours(outlook))
     frame["temperature"] = degrees.mask(short_gaps(degrees.isna().to_numpy(), SHORT_GAP_HOURS), degrees.ffill())
     if weather and frame["temperature"][: clean.index[-1]].isna().mean() > 0.5:

@@ -12,15 +12,16 @@ import numpy as np
 import pandas as pd
 
 from clusterwise.data import published
-from clusterwise.data.batches import BATCH_METERS, LARGE_VALUES, Batch, each, parquet_values, plan_batches
-from clusterwise.data.catalogue import Source
-from clusterwise.data.cells import read_table
+from clusterwise.data.batches import BATCH_METERS, LARGE_VALUES, Batch, each, parquet_values, plan_batches, read_batch
+from clusterwise.data.catalogue import SUFFIXES, Source, locate
 from clusterwise.data.clock import regrid, step_of
-from clusterwise.data.formats import Format, user_format
 from clusterwise.data.gaps import interpolate_short
 from clusterwise.data.reading import Reading
-from clusterwise.data.series import read_series
+from clusterwise.data.series import read_pieces, read_series
 from clusterwise.errors import InputError
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.recipe import Recipe, given_recipe
+from clusterwise.reading.words import same_name
 
 MIN_COVERAGE = 0.8
 
@@ -90,11 +91,15 @@ class Meters:
     def days(self) -> int:
         return round(self.layout["count"] * self.layout["step"] / 1440)
 
-    def part(self, name: str, customers: list[str] | None = None) -> Part:
+    def stored(self, name: str, customers: list[str] | None = None) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+        """A part's use and exports as they were read, with nothing cut or filled in."""
         exports = self.folder / f"exports-{name}"
         frame = pd.read_parquet(self.folder / name, columns=customers)
         frame = pd.DataFrame(frame.to_numpy(), frame.index, frame.columns, copy=False)  # one block, not one a column
-        return clean(frame, pd.read_parquet(exports) if exports.exists() else None, self.index)
+        return frame, pd.read_parquet(exports) if exports.exists() else None
+
+    def part(self, name: str, customers: list[str] | None = None) -> Part:
+        return clean(*self.stored(name, customers), self.index)
 
     def _apply(self, function: Callable[[Part], Any], name: str) -> Any:
         return function(self.part(name))
@@ -138,17 +143,28 @@ def _store(reading: Reading, folder: Path, number: int) -> tuple[dict[str, int],
     return parts, replace(reading, frame=frame.iloc[[0, 1, -1], :0], exports=None)
 
 
-def _read_and_store(form: Format, folder: Path, job: tuple[int, Batch]) -> tuple[dict[str, int], Reading]:
-    tables = (read_table(path, meters=selection) for path, selection in job[1].items())
-    return _store(read_series(tables, form), folder, job[0])
+def _read_and_store(given: Recipe, folder: Path, job: tuple[int, Batch]) -> tuple[dict[str, int], Reading]:
+    with Questions(given) as questions:
+        reading = read_series(read_batch(job[1]), questions)
+    return _store(reading, folder, job[0])
 
 
 def read_meters(
-    source: Source, timezone: str | None = None, unit: str | None = None, meters_format: Any = None
+    source: Source,
+    timezone: str | None = None,
+    unit: str | None = None,
+    meters_format: Any = None,
+    exports: str | None = None,
 ) -> Reading:
-    """All the readings in memory, in kWh, with nothing filled in."""
-    form = user_format("meters", source.format, meters_format, timezone=timezone, unit=unit)
-    return read_series(published.tables(source, form.sheet), form)
+    """All the readings in memory, in kWh, with nothing filled in. `exports` is a file, or a column of the source."""
+    given, fed_in = given_recipe("meters", source.format, meters_format, timezone=timezone, unit=unit), []
+    if exports and (Path(exports).expanduser().exists() or "*" in exports or Path(exports).suffix.lower() in SUFFIXES):
+        with Questions(given.model_copy(update={"all_exports": True})) as questions:
+            fed_in = read_pieces(published.tables(locate(exports, "meters"), questions), questions)
+    elif exports:
+        given.export = [exports]
+    with Questions(given) as questions:
+        return read_series(published.tables(source, questions), questions, fed_in)
 
 
 def store_meters(
@@ -164,16 +180,16 @@ def store_meters(
     scheduler: str | None = None,
 ) -> tuple[Meters, Reading]:
     """Read meters into `folder`. The period is from `start` to `end`, by default the last twelve months."""
-    form = user_format("meters", source.format, meters_format, timezone=timezone, unit=unit)
     folder.mkdir(exist_ok=True)
-    values = parquet_values(source.files)
+    values = 0 if exports else parquet_values(source.files)
     if values > LARGE_VALUES // 10 or (values and scheduler):
-        jobs = list(enumerate(plan_batches([file.absolute() for file in source.files], form)))
-        stored = each(partial(_read_and_store, form, folder.absolute()), jobs, scheduler, values > LARGE_VALUES)
+        given = given_recipe("meters", source.format, meters_format, timezone=timezone, unit=unit)
+        jobs = list(enumerate(plan_batches([file.absolute() for file in source.files], given)))
+        stored = each(partial(_read_and_store, given, folder.absolute()), jobs, scheduler, values > LARGE_VALUES)
         for scratch in folder.glob(".*"):
             scratch.unlink()
     else:
-        stored = [_store(read_series(published.tables(source, form.sheet), form), folder, 0)]
+        stored = [_store(read_meters(source, timezone, unit, meters_format, exports), folder, 0)]
     spans = [reading.frame.index for _, reading in stored]
     step, zone = int(np.gcd.reduce([step_of(span) for span in spans])), spans[0].tz
     first, last = min(span[0] for span in spans), max(span[-1] + (span[1] - span[0]) for span in spans)
@@ -206,15 +222,17 @@ def store_meters(
         "count": len(index),
         "parts": parts,
     }
-    return Meters(folder, layout, scheduler), replace(
-        stored[0][1], frame=pd.DataFrame(index=index), notes=notes, files=source.files
-    )
+    missing = sum(reading.missing for _, reading in stored)
+    summary = replace(stored[0][1], frame=pd.DataFrame(index=index), notes=notes, files=source.files, missing=missing)
+    return Meters(folder, layout, scheduler), summary
 
 
 def read_labels(source: Source, customers: pd.Index) -> pd.Series:
     """Known groups to check segments against: the first column is the customer, the second the group."""
-    cells = next(published.tables(source)).cells.astype(str)
-    labels = cells.iloc[:, 1].str.strip().groupby(cells.iloc[:, 0].str.strip().to_numpy()).first()
+    cells = next(published.tables(source, Questions(given_recipe("labels", {})))).cells.astype(str)
+    spelling = {same_name(name): name for name in customers}
+    ids = [spelling.get(same_name(name), name) for name in cells.iloc[:, 0]]
+    labels = cells.iloc[:, 1].str.strip().groupby(np.array(ids)).first()
     if not labels.index.isin(customers).any():
         raise InputError(
             f"{source.files[0]}: no id in its first column is a meter's, such as {customers[0]!r}. Correct the ids."

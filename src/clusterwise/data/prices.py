@@ -1,4 +1,4 @@
-"""Exchange prices, per MWh and without VAT, on the market's own clock."""
+"""Exchange prices per MWh, on the market's own clock."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,10 +6,11 @@ from typing import Any
 from clusterwise.data import published
 from clusterwise.data.catalogue import Source
 from clusterwise.data.clock import step_of
-from clusterwise.data.formats import user_format
 from clusterwise.data.gaps import interpolate_short
 from clusterwise.data.reading import Reading
 from clusterwise.data.series import read_series
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.recipe import given_recipe
 
 
 def read_prices(
@@ -22,8 +23,8 @@ def read_prices(
 ) -> Reading:
     """`site_timezone` is the meters' clock, which serves where nothing says where the market is."""
     known = {"site": site_timezone} | source.format
-    form = user_format("prices", known, prices_format, timezone=timezone, unit=unit, zone=zone)
-    reading = read_series(published.tables(source, form.sheet), form)
+    with Questions(given_recipe("prices", known, prices_format, timezone=timezone, unit=unit, zone=zone)) as questions:
+        reading = read_series(published.tables(source, questions), questions)
     frame = interpolate_short(reading.frame, step_of(reading.frame.index))
     filled = frame["prices"].count() - reading.frame["prices"].count()
     notes = [f"Filled {filled} missing prices from their neighbours."] if filled else []

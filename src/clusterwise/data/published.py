@@ -9,15 +9,18 @@ import numpy as np
 import pandas as pd
 
 from clusterwise.data.catalogue import Source
-from clusterwise.data.cells import Table, read_table
+from clusterwise.reading.files import read_tables
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.table import Table
 
 
-def tables(source: Source, sheet: str | None = None) -> Iterator[Table]:
+def tables(source: Source, questions: Questions) -> Iterator[Table]:
     """The tables of any source, one at a time."""
     if source.reader:
         yield Table(source.files[0], globals()[source.reader](source.files))
     else:
-        yield from (read_table(path, sheet) for path in source.files)
+        for path in source.files:
+            yield from read_tables(path, questions)
 
 
 def repair_decimals(damaged: pd.Series) -> pd.Series:

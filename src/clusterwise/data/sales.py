@@ -1,103 +1,165 @@
-"""Monthly sales: months by products, NaN where a product was not on sale or its figure is missing."""
+"""Sales by week or month: periods by series, NaN where a product was not on sale or its figure is missing."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clusterwise.data import names, published
+from clusterwise.data import published
 from clusterwise.data.catalogue import Source
-from clusterwise.data.cells import Table, cell_kind
-from clusterwise.data.formats import Format, find, find_columns, named, user_format
-from clusterwise.data.numbers import read_numbers
-from clusterwise.data.reading import Reading
-from clusterwise.data.stamps import parse_dates, read_stamps
+from clusterwise.data.reading import Reading, read_all
 from clusterwise.errors import InputError
+from clusterwise.reading.check import check_grid, check_totals
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.recipe import Recipe, given_recipe
+from clusterwise.reading.words import has, same_name
 
 MAX_PRODUCTS = 100_000
+_DAY = pd.Timedelta(days=1)
 
 
-def _records(table: Table, form: Format) -> tuple[pd.DataFrame, str, str]:
-    """One row for each figure (date, product, sales, file, row), the table's layout, and the columns used."""
-    cells = table.cells
-    months = [name for name in cells if cell_kind(name) == "date" or name[:2] in ("19", "20") and len(name) == 6]
-    if len(months) > max(1, cells.shape[1] / 2) and table.holds(cells.columns[0]) != "date":
-        product = named(table, form.id) if form.id else [*find(names.ID, cells.columns), cells.columns[0]][0]
-        if product in months:
-            table.refuse("there is no column of products before the months. Add one.")
-        dates = parse_dates(Table(table.path, pd.DataFrame({"header": months}, [1] * len(months))), "header", form)
-        layout, used, values = "products by months", f"{product}, {months[0]} to {months[-1]}", months
-        date, ids = np.tile(dates, len(cells)), np.repeat(cells[product].to_numpy(), len(months))
-    else:
-        columns = find_columns(table, form)
-        dates, values = read_stamps(table, columns.time, form).times.tz_localize(None), columns.values
-        layout = "one row per product and date" if columns.id else "months by products"
-        used = str(columns)
-        date = np.repeat(dates, len(values))
-        ids = cells[columns.id].to_numpy() if columns.id else np.tile(values, len(cells))
-    records = pd.DataFrame({"date": date, "product": pd.Series(ids).astype(str).fillna("").str.strip()})
-    records["sales"] = read_numbers(table, values, form.decimal, "sales_format").ravel()
-    records = records.assign(file=str(table.path), row=np.repeat(cells.index, len(values)))
-    if (records["product"] == "").any():
-        table.refuse("the product is empty. Fill it in.", records.loc[records["product"] == "", "row"].iloc[0])
-    return records, layout, used
+def _rows(source: Source, questions: Questions) -> tuple[pd.DataFrame, pd.DataFrame, Recipe]:
+    """A row for each figure, with its drivers in numbered columns; the series' keys; and the first file's recipe."""
+    rows, keys, recipes = [], [], []
+    number_of: dict[str, int] = {}
+    for table, recipe, records in read_all(published.tables(source, questions), questions, []):
+        width, own = len(records.columns) if recipe.wide else 1, records.keys
+        if recipe.wide:
+            own = pd.DataFrame({"product": records.columns}, records.columns)
+        elif not recipe.id:
+            own = pd.DataFrame({"product": [source.name if len(source.files) > 1 else table.path.stem]})
+            own = own.set_axis(own["product"].to_numpy()).iloc[[0] * len(records.keys)]
+        numbers = np.array([number_of.setdefault(same_name(name), len(number_of)) for name in own.index])
+        sales = records.values if recipe.wide else pd.DataFrame(records.values).sum(axis=1, min_count=1).to_numpy()
+        part = pd.DataFrame(records.drivers.repeat(width, axis=0))
+        part["series"] = np.tile(numbers, len(sales)) if recipe.wide else numbers[records.key]
+        part["date"], part["sales"] = records.times.repeat(width), sales.ravel()
+        rows.append(part.assign(file=len(rows), row=records.rows.repeat(width)))
+        keys.append(own.assign(**{" ": numbers}))
+        recipes.append(recipe)
+    if len({recipe.period for recipe in recipes}) > 1:
+        longest = recipes[int(np.argmax([len(part) for part in rows]))]
+        recipes[0].period = longest.period  # a short file cannot show its period
+    all_keys = pd.concat(keys).drop_duplicates(" ").drop(columns=" ")
+    return pd.concat(rows, ignore_index=True), all_keys, recipes[0]
 
 
-def _refuse_conflicts(records: pd.DataFrame) -> None:
-    clashes = records.dropna().drop_duplicates(["month", "product", "sales"])
-    clashes = clashes[clashes.duplicated(["month", "product"], keep=False)].sort_values(["product", "month"])
-    if len(clashes):
+def _frequency(rows: pd.DataFrame, recipe: Recipe, period: str, place: object) -> str:
+    if recipe.period not in ("day", period):
+        raise InputError(
+            f"{place}: its rows are {recipe.period}s, which do not add up to {period}s. Remove sales_period."
+        )
+    if period == "month" or recipe.period == "day":
+        return "M" if period == "month" else "W-SUN"
+    date, heading = rows["date"].mode()[0], " ".join(recipe.parts.values())
+    starts = has(heading, "start") or (date.day_of_week == 0 and not has(heading, "end"))
+    return f"W-{(date - _DAY if starts else date).day_name()[:3].upper()}"
+
+
+def _once(rows: pd.DataFrame, recipe: Recipe, names: pd.Index, source: Source, questions: Questions) -> pd.DataFrame:
+    """Leave out what overlapping exports, or repeated rows of weeks or months, would count twice."""
+    sold, cell = rows.dropna(subset="sales"), ["series", "date" if recipe.period == "day" else "period"]
+    if recipe.repeats == "add" or recipe.sum_over or (recipe.period == "day" and rows["file"].iloc[-1] == 0):
+        return rows
+    sold = sold[sold.duplicated(cell, keep=False)]
+    # Of a day's transactions, all in one file count. The export that runs longest has the last word.
+    part = ["file"] if recipe.period == "day" else ["file", "row"]
+    figures = sold.groupby([*cell, *part], as_index=False).agg(sales=("sales", "sum"), first=("row", "first"))
+    figures = figures.assign(reach=figures["file"].map(rows.groupby("file")["date"].max()))
+    figures = figures[figures.duplicated(cell, keep=False)].sort_values([*cell, "reach"])
+    differ = figures.groupby(cell)["sales"].transform("nunique") > 1
+    is_cut_short = figures[cell[1]].isin(figures["reach"] if recipe.period == "day" else [])
+    clashes = figures[differ & ~is_cut_short.groupby([figures[name] for name in cell]).transform("any")]
+    if len(clashes) and recipe.repeats is None:
         one, other = clashes.iloc[0], clashes.iloc[1]
-        raise InputError(
-            f"{one['file']}, row {one['row']} and {other['file']}, row {other['row']}: two different figures for "
-            f"{one['product']!r} in {one['month']}. Remove one, or add them up."
+        place = f"{source.files[min(one['file'], len(source.files) - 1)]}, row {one['first']}"
+        cause = (
+            f"{names[one['series']]!r} has two different figures for {str(one[cell[1]]).removesuffix(' 00:00:00')}; the "
+            f"other is in row {other['first']}{'' if one['file'] == other['file'] else ' of another file'}. "
+            "Are they to be added, or does the later replace the earlier?"
         )
+        questions.ask(place, cause, {"repeats": "add"}, {"repeats": "once"})
+    replaced = pd.MultiIndex.from_frame(figures.loc[figures.duplicated(cell, keep="last"), [*cell, *part]])
+    return rows.drop(sold.index[pd.MultiIndex.from_frame(sold[[*cell, *part]]).isin(replaced)])
 
 
-def _whole_months(records: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Leave out a first or last month that the transactions cover only in part."""
-    days = records["date"].dt.normalize().drop_duplicates().sort_values()
-    quiet = days.diff().max()
-    first, last = days.iloc[0].to_period("M"), days.iloc[-1].to_period("M")
-    for month, uncovered in ((first, days.iloc[0] - first.start_time), (last, last.end_time - days.iloc[-1])):
-        if uncovered > quiet + pd.Timedelta(days=1):
-            notes.append(f"Left out {month}, which the transactions cover only in part.")
-            records = records[records["month"] != month]
-    return records
-
-
-def read_sales(source: Source, sales_format: Any = None) -> Reading:
-    form = user_format("sales", source.format, sales_format)
-    tables = list(published.tables(source, form.sheet))
-    parts, layouts, used = zip(*(_records(table, form) for table in tables), strict=True)
-    records, layout = pd.concat(parts, ignore_index=True), layouts[0]
-    records["month"] = records["date"].dt.to_period("M")
-    notes = [note for table in tables for note in table.notes]
-    products, months = (
-        records["product"].unique(),
-        pd.period_range(records["month"].min(), records["month"].max()),
+def _part_periods(rows: pd.DataFrame, recipe: Recipe) -> list[pd.Period]:
+    """A first or last period that the rows cover only in part."""
+    sold = rows.dropna(subset="sales").drop_duplicates("date").sort_values("date")
+    days, (first, last) = sold["date"], sold["period"].iloc[[0, -1]]
+    if recipe.period == "day":
+        quiet = days.diff().quantile(0.9)  # such as a weekend, but not the one holiday
+        slack = 2 * _DAY if first.freqstr == "M" else 0 * _DAY  # shops are shut at New Year
+        uncovered = {first: days.iloc[0] - first.start_time - slack, last: last.end_time.normalize() - days.iloc[-1]}
+        return [period for period, time in uncovered.items() if time >= quiet]
+    # Rows that are dated by their period's last day, but for the last one, which is "to date".
+    left = (sold["period"].dt.end_time - days).dt.days
+    return (
+        [last] if len(left) > 2 and left.iloc[:-1].max() <= 3 < left.iloc[-1] + 3 * (left.iloc[:-1].max() == 0) else []
     )
-    if len(products) > MAX_PRODUCTS or len(months) > 720:
-        raise InputError(
-            f"{source.files[0]}: {len(products):,} products from {months[0]} to {months[-1]} are past the limit of "
-            f"{MAX_PRODUCTS:,} products or 60 years. Check the product column, and look for a mistyped year."
-        )
-    transactions = records.groupby("month")["date"].nunique().median() > 1
-    if transactions:
-        layout, records = "dated transactions", _whole_months(records, notes)
-        months = pd.period_range(records["month"].min(), records["month"].max())
-    else:
-        _refuse_conflicts(records)
-    groups = records.groupby(["month", "product"])["sales"]
-    frame = (groups.sum(min_count=1) if transactions else groups.first()).unstack().reindex(months, columns=products)
-    if layout != "products by months":
-        has_row = groups.size().unstack().reindex(months, columns=products).notna()
+
+
+def _grid(rows: pd.DataFrame, column: object, periods: pd.PeriodIndex, names: pd.Index, mean: bool) -> pd.DataFrame:
+    """The sum or the mean of a column, for each period and series."""
+    known = rows[column].notna().to_numpy()
+    cell = ((rows["period"].array.asi8 - periods[0].ordinal) * len(names) + rows["series"].to_numpy())[known]
+    count = np.bincount(cell, minlength=len(periods) * len(names))
+    total = np.bincount(cell, rows[column].to_numpy()[known], len(count))
+    values = np.where(count > 0, total / count.clip(1) if mean else total, np.nan)
+    return pd.DataFrame(values.reshape(len(periods), -1), periods, names)
+
+
+def read_sales(
+    source: Source,
+    sales_format: Any = None,
+    period: str | None = None,
+    drivers: Sequence[str] | None = (),
+    groups: Sequence[str] | None = (),
+) -> Reading:
+    """`period` is week or month; by default the file's, and months for daily rows."""
+    drivers, groups = drivers or source.settings.get("sales_drivers"), groups or source.settings.get("sales_groups")
+    with Questions(given_recipe("sales", source.format, sales_format, drivers=drivers, groups=groups)) as questions:
+        rows, keys, recipe = _rows(source, questions)
+        place, names, notes = source.files[0], keys.index, []
+        if len(names) > MAX_PRODUCTS:
+            raise InputError(
+                f"{place}: {len(names):,} series are past the limit of {MAX_PRODUCTS:,}. Check the id column."
+            )
+        period = period or ("week" if recipe.period == "week" else "month")
+        rows["period"] = rows["date"].dt.to_period(_frequency(rows, recipe, period, place))
+        periods = pd.period_range(rows["period"].min(), rows["period"].max(), name=period)
+        check_grid(place, periods[0].start_time, periods[-1].end_time, len(periods) * len(names), len(rows))
+        if rows["sales"].isna().all():
+            raise InputError(f"{place}: there are no sales figures. Export the data again.")
+        kept = _once(rows, recipe, names, source, questions)
+        if len(kept) < len(rows):
+            notes.append(f"Left out {len(rows) - len(kept):,} rows that others repeat.")
+        frame = _grid(kept, "sales", periods, names, mean=False)
+        check_totals(place, frame, questions)
+    frame = frame.loc[: frame.last_valid_index()]
+    if recipe.absent != "missing" and not recipe.across:
+        has_row = _grid(kept, "row", periods, names, mean=True).notna().loc[frame.index]
         on_sale = has_row.cummax()
         # A table that writes its zeros shows a product's end by having no more rows. Others never show it.
-        if not transactions and (records["sales"] == 0).any():
-            on_sale &= has_row[::-1].cummax()[::-1]
-        unsold = (on_sale & ~has_row).mul(has_row.any(axis=1) | transactions, axis=0)
-        frame = frame.mask(unsold, 0.0)
-        notes += [f"Counted {unsold.sum().sum():,} months without a row as no sales."] if unsold.any(axis=None) else []
-    frame = frame.loc[frame.first_valid_index() : frame.last_valid_index()].rename_axis(index="month", columns=None)
-    return Reading(frame, "as in the file", layout, used[0], 0, notes, files=source.files)
+        if recipe.period != "day" and recipe.absent != "zero":
+            on_sale = on_sale.mul(has_row.any(axis=1), axis=0)
+            if (kept["sales"] == 0).any():
+                on_sale &= has_row[::-1].cummax()[::-1]
+        unsold = on_sale & ~has_row
+        if unsold.any(axis=None):
+            frame = frame.mask(unsold, 0.0)
+            notes.append(f"Counted {unsold.sum().sum():,} {period}s without a row as no sales.")
+    for part in _part_periods(kept, recipe):
+        notes.append(f"Left out {part}, which the rows cover only in part.")
+        frame = frame.drop(part)
+    if frame.isna().all(axis=None):
+        raise InputError(f"{place}: the rows cover no whole {period}. Export a longer history.")
+    frame = frame.loc[frame.first_valid_index() : frame.last_valid_index()]
+    known = {
+        name: _grid(kept, number, periods, names, mean=True).loc[frame.index[0] :]
+        for number, name in enumerate(questions.given.drivers)
+    }
+    keys = keys.rename(columns=dict(zip(recipe.groups, questions.given.groups, strict=True)))
+    missing = int(frame.isna().sum().sum())
+    return Reading(frame, "as in the file", recipe, 0, notes, source.files, missing=missing, drivers=known, keys=keys)

@@ -1,234 +1,184 @@
-"""The one reader behind load, temperature, meters and prices: tables in, a regular series out."""
+"""From records to a regular frame, for load, temperature, meters and prices."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pytz
 
-from clusterwise.data import clock, names, units
-from clusterwise.data.cells import Table
+from clusterwise.data import clock
 from clusterwise.data.clock import DAY, HOUR, Intervals
-from clusterwise.data.formats import Columns, Format, find, find_columns, named, with_layout
-from clusterwise.data.joining import join, side_by_side
-from clusterwise.data.numbers import read_numbers
-from clusterwise.data.reading import Reading
-from clusterwise.data.stamps import Stamps, read_stamps
-from clusterwise.errors import MissingSetting, suggest
-
-_NORDIC_CITIES = "oslo|kr.sand|bergen|molde|tr.heim|troms.*"
-
-
-def _in_zone(table: Table, zone: str | None) -> Table:
-    """The rows of one bidding zone, where a column names the zones."""
-    for area in find(names.AREA, table.cells.columns) if zone else []:
-        zones = table.cells[area].astype(str).str.replace(r".*\|", "", regex=True)
-        chosen = zones.str.lower() == str(zone).lower()
-        if not chosen.any():
-            table.refuse(f"no rows for {zone!r}. {suggest(str(zone), zones.unique())}", column=area)
-        table = replace(table, cells=table.cells[chosen])
-    return table
+from clusterwise.data.joining import Piece, join, side_by_side
+from clusterwise.data.reading import Reading, read_all
+from clusterwise.reading import units
+from clusterwise.reading.check import check_dials, check_grid, check_size, check_totals
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.read import Records
+from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.table import Table
 
 
-def _country(table: Table, columns: Columns, form: Format) -> str | None:
-    """The country of a market's bidding zone, as ENTSO-E and Nord Pool write it."""
-    if form.kind == "meters" or not form.match:
-        return None
-    if re.fullmatch(_NORDIC_CITIES, columns.values[0].lower()):
-        return "NO"
-    areas = [str(table.cells[column].iloc[0]) for column in find(names.AREA, table.cells.columns)]
-    text = " ; ".join([*columns.values, *areas, *(c for c in table.cells.columns if "|" in c)]).upper()
-    codes = re.findall(r"(?:^|\||\()([A-Z]{2})(?![A-Z])", text)
-    return next((code for code in codes if code in pytz.country_timezones), None)
-
-
-def _clocks(table: Table, heading: str, country: str | None, form: Format) -> tuple[str, str]:
-    """The sites' time zone, and that of the stamps."""
-    timezone = form.timezone or (pytz.country_timezones[country][0] if country else form.site)
-    if timezone is None:
-        parameter = "load_timezone" if form.kind == "temperature" else f"{form.kind}_timezone"
-        message = f"{table.path}: the local time zone is not in the file. Set {parameter}, such as Europe/Helsinki."
-        raise MissingSetting(message, parameter)
-    stated = None
-    if offset := re.search(r"(?:UTC|GMT) ?([-+]\d\d?)(?::?00)?(?![\d:])", heading.upper()):
-        stated = f"Etc/GMT{-int(offset[1]):+}"  # these zones' names have the sign reversed
-    elif name := re.search(r"(?<![A-Z])(UTC|GMT|CET|EET|WET)(?![A-Z+-])", heading.upper()):
-        stated = name[1]
-    return timezone, form.clock or stated or form.layout_clock or timezone
-
-
-def _unit(table: Table, column: str, form: Format) -> str | None:
-    said = [named(table, form.unit_column)] if form.unit_column else find(names.UNIT, table.cells.columns[:20])
-    stated = {units.find_unit(form.kind, str(cell)) for name in said for cell in table.cells[name].unique()} - {None}
-    if len(stated) > 1:
-        table.refuse(f"mixes the units {' and '.join(sorted(map(str, stated)))}. Keep one.", column=said[0])
-    in_title = units.find_unit(form.kind, table.title) if form.kind != "temperature" else None
-    unit = units.find_unit(form.kind, f"{column} ({table.units.get(column)})") or next(iter(stated), None) or in_title
-    setting = units.parse_unit(form.kind, form.unit) if form.unit else None
-    if unit and setting and unit != setting:
-        table.refuse(f"the file says {unit} but {form.kind}_unit says {setting}. Correct one.", column=column)
-    if not (unit or setting or form.default_unit) and form.kind in ("meters", "prices"):
-        raise MissingSetting(
-            f"{table.path}, column {column!r}: no unit given. Set {form.kind}_unit ({units.EXAMPLES[form.kind]}).",
-            f"{form.kind}_unit",
-        )
-    return unit or setting or form.default_unit
-
-
-def _values(table: Table, columns: list[str], form: Format) -> tuple[np.ndarray, np.ndarray]:
-    """Rows by columns in standard units, and each column's unit."""
-    values = read_numbers(table, columns, form.decimal, f"{form.kind}_format")
-    conversions = [units.conversion(form.kind, _unit(table, column, form)) for column in columns]
-    factor, offset, unit = map(np.array, zip(*conversions, strict=True))
-    values *= factor
-    values += offset
-    return values, unit
-
-
-def _ids(table: Table, column: str) -> tuple[np.ndarray, list[str]]:
-    codes, found = pd.factorize(table.cells[column], use_na_sentinel=False)
-    ids = pd.Series(np.asarray(found)).astype(str).fillna("").str.strip()
-    # Excel turns a long meter number into 6,43007E+17 in the rows that it touched.
-    damaged = ids.str.fullmatch(r"|\d[.,]\d+E\+\d+")
-    if damaged.any() and (~damaged).sum() == 1:
-        ids[damaged] = ids[~damaged].iloc[0]
-    if (ids == "").any() and len(ids) > 1:
-        table.refuse("the id is empty. Fill it in.", table.cells.index[(ids == "").to_numpy()[codes].argmax()], column)
-    merged, distinct = pd.factorize(ids)
-    return merged[codes], list(distinct)
-
-
-def _blocks(stamps: np.ndarray, codes: np.ndarray) -> Iterator[tuple[list[int], np.ndarray]]:
-    """Gather the ids of a long table that share their stamps: their codes, and their rows side by side."""
-    order = np.argsort(codes.astype(np.min_scalar_type(codes.max())), kind="stable")
+def _blocks(records: Records) -> Iterator[tuple[np.ndarray, Intervals]]:
+    """Gather the keys that share their stamps. Each key's columns are channels, numbered one key after another."""
+    minutes, width = clock.to_minutes(records.times), len(records.columns)
+    length = np.zeros(len(minutes), int) if records.length is None else records.length
+    if len(records.keys) == 1:
+        yield np.arange(width), Intervals(minutes, length.copy(), records.values, records.rows[:, None])
+        return
+    order = np.argsort(records.key.astype(np.min_scalar_type(len(records.keys))), kind="stable")
     alike = defaultdict(list)
-    for rows in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
-        alike[stamps[rows].tobytes()].append(rows)
+    for rows in np.split(order, np.flatnonzero(np.diff(records.key[order])) + 1):
+        alike[minutes[rows].tobytes(), length[rows].sum()].append(rows)
     for group in alike.values():
-        yield [codes[rows[0]] for rows in group], np.array(group).T
+        rows = np.array(group).T
+        channels = (records.key[rows[0], None] * width + np.arange(width)).ravel()
+        values = records.values[rows].reshape(len(rows), -1)
+        yield channels, Intervals(minutes[rows[:, 0]], length[rows[:, 0]], values, records.rows[rows].repeat(width, 1))
 
 
-def _numbered_hours(stamps: Stamps, zone: str, values: np.ndarray) -> tuple[pd.DatetimeIndex, np.ndarray | slice]:
-    """The times and the rows in use. Some files number a day's 23 or 25 real hours, not the hours on its clock."""
-    number = stamps.hour_number
-    if number is None or stamps.times.tz is not None:
-        return stamps.times, slice(None)
-    days = stamps.times - pd.to_timedelta(number - 1, unit="h")
-    midnight, following = ((days + pd.Timedelta(days=n)).tz_localize(zone, True, "shift_forward") for n in (0, 1))
-    length = ((following - midnight) / pd.Timedelta(hours=1)).to_numpy()
-    used = (number <= length) | (np.nan_to_num(values) != 0).any(axis=1)  # the rest pad each day to equal length
-    changes = pd.Series(number).groupby(length).max().drop(24.0, errors="ignore")
-    if number.max() < 25 and not (changes.index == changes).any():
-        return stamps.times, slice(None)
-    return (midnight + pd.to_timedelta(number - 1, unit="h"))[used], used
+def _with_lengths(block: Intervals, recipe: Recipe, notes: list[str]) -> Intervals:
+    """Settle how long each reading lasts, and leave out the rows that are not readings."""
+    if block.length.any():
+        summaries = block.length >= DAY - HOUR
+        if recipe.kind == "meters" and summaries.any() and not summaries.all():
+            notes.append("Left out the rows that cover a day or more.")
+            return block.take(~summaries)
+        return block
+    # Empty rows say nothing of the resolution: some lie off the grid, and some between the readings.
+    ends, empty = recipe.stamps == "end", np.isnan(block.values).all(axis=1)
+    if empty.sum() in (0, len(empty) - 1, len(empty)):
+        return replace(block, length=clock.interval_lengths(block.start, ends))
+    known = np.unique(block.start[~empty])
+    before = (np.searchsorted(known, block.start, "right") - 1).clip(0)
+    block.length = clock.interval_lengths(known, ends)[before]
+    return block.take((block.start - known[before]) % block.length == 0)
 
 
-def _mark_ends(table: Table, heading: str, stamps: Stamps, form: Format) -> bool:
-    """Whether the stamps close their intervals."""
-    if form.stamps or stamps.ends is not None:
-        return form.stamps == "end" if form.stamps else bool(stamps.ends)
-    if names.matches(names.END, heading):
-        return True
-    wall = clock.to_minutes(stamps.times.tz_localize(None))
-    first, step = wall.min() % DAY, np.diff(np.unique(wall[: 10**6])[:2]).sum()
-    if form.kind == "prices" or wall.max() % DAY or not 0 < first == step:
-        return False
-    if step >= HOUR and form.kind != "meters":  # market data cut at the midnight of the zone to its west looks the same
-        table.refuse(
-            "the stamps run from 01:00 to 00:00, and could start or end their hours. "
-            f"Set {form.kind}_format to {{stamps: end}} or {{stamps: start}}."
-        )
-    return True
-
-
-def _place(block: Intervals, wall_clock: str | None, ends: bool, additive: bool) -> tuple[Intervals, list[str]]:
+def _in_utc(block: Intervals, wall_clock: str | None, recipe: Recipe, notes: list[str]) -> Intervals:
     """From stamps in file order to interval starts in UTC. `wall_clock` is None for stamps with an offset."""
-    notes, steps = ["Stamps mark the ends of their intervals."] * ends, np.diff(block.start)
+    steps, ends = np.diff(block.start), recipe.stamps == "end" and not recipe.cumulative
     if (steps < 0).sum() > (steps > 0).sum():
         block = block.take(np.arange(len(block.start))[::-1])
         notes.append("Rows run newest first.")
+    if ends:
+        notes.append("Stamps mark the ends of their intervals.")
+        block.start = block.start + (block.start % 5 == 4).all()  # an end written as 00:59
     if wall_clock is None:
-        return replace(block, start=block.start - block.length * ends), notes
-    block, said = clock.localise(block, wall_clock, ends, additive)
-    return block, notes + said
+        return replace(block, start=block.start - block.length * ends)
+    block, said = clock.localise(block, wall_clock, ends, recipe.kind == "meters" and not recipe.cumulative)
+    notes += said
+    return block
 
 
-def _regular(
-    placed: list[tuple[list[int], Intervals]], table: Table, timezone: str, kind: str
-) -> tuple[pd.DataFrame, int]:
-    """One frame for all blocks, at their finest step or else hourly, and the file's usual step."""
-    lengths = np.concatenate([block.length for _, block in placed])
-    counts, usual = np.bincount(lengths), int(np.median(lengths))
+def _use_between(dials: Intervals) -> Intervals:
+    """The use in each interval, from registers read at any times. Where a register falls, it is unknown."""
+    usual = np.median(np.diff(dials.start)) if len(dials.start) > 1 else HOUR
+    step = min((15, 30, HOUR), key=lambda step: abs(step - usual)) if usual < 2 * HOUR else int(usual)
+    edges = np.arange(round(dials.start[0] / step), round(dials.start[-1] / step) + 1) * step
+    use = np.full((len(edges) - 1, dials.values.shape[1]), np.nan)
+    for column, values in enumerate(dials.values.T):
+        known = ~np.isnan(values) & ((values != 0) | (np.fmax.accumulate(values) == 0))  # a dropout reads zero
+        if known.sum() > 1:
+            times, values = dials.start[known], values[known]
+            inside = (edges[1:] > times[0]) & (edges[:-1] < times[-1])
+            falls = np.diff(np.interp(edges, times, np.append(0, np.cumsum(np.diff(values) < 0))))
+            use[:, column] = np.where(inside & (falls == 0), np.diff(np.interp(edges, times, values)), np.nan)
+    return Intervals(edges[:-1], np.full(len(use), step), use, edges[:-1, None])
+
+
+def _regular(table: Table, blocks: list[tuple[np.ndarray, Intervals]], recipe: Recipe) -> tuple[pd.DataFrame, int]:
+    """One frame of all channels, at their finest step or else hourly, and the file's usual step."""
+    kind, lengths = recipe.kind, np.concatenate([block.length for _, block in blocks])
+    if len(lengths) < 2:
+        table.refuse("there are too few readings. Export the data again.")
+    counts, usual = pd.Series(lengths).value_counts(), int(np.median(lengths))
     if usual > (DAY if kind in ("temperature", "prices") else HOUR):
         table.refuse(f"readings are {usual / HOUR:g} hours apart. Give hourly or finer {kind}.")
-    common = np.flatnonzero((counts >= min(6, counts.max())) & (kind in ("meters", "prices")))
-    step, grids = int(np.gcd.reduce([HOUR, *common])), []
-    for members, block in placed:
+    common = counts.index[counts >= min(max(6, len(lengths) / 1000), counts.max())]
+    step = int(np.gcd.reduce([HOUR, *common])) if kind in ("meters", "prices") else HOUR
+    blocks = [(channels, block) for channels, block in blocks if len(block.start)]
+    edges = [edge for _, block in blocks for edge in block.start[[0, -1]]]
+    cells = (max(edges) - min(edges)) // step * sum(len(channels) for channels, _ in blocks)
+    check_grid(
+        table, *clock.from_minutes(np.array([min(edges), max(edges)])), cells, sum(b.values.size for _, b in blocks)
+    )
+    grids = []
+    for channels, block in blocks:
+        distance = np.append(np.diff(block.start), block.length[-1])
         if usual == DAY:  # a local day may last 23 or 25 hours
-            block.length = np.append(np.diff(block.start), DAY).clip(max=DAY + HOUR)
-        grids.append(clock.on_grid(block, step, timezone, kind == "meters", table.path).set_axis(members, axis=1))
+            block.length = distance.clip(max=DAY + HOUR)
+        elif recipe.absent == "repeat":  # until the next row, or the end of the day
+            wall = clock.to_minutes(clock.from_minutes(block.start, recipe.clock or "CET").tz_localize(None))
+            block.length = np.minimum(distance, np.maximum(block.length, DAY - wall % DAY))
+        block.length = np.minimum(block.length, distance)
+        if kind == "load" and usual < HOUR:  # a fault must not be averaged into its hour
+            block.values[block.values <= 0] = np.nan
+        grids.append(clock.on_grid(block, step, str(recipe.timezone), kind == "meters").set_axis(channels, axis=1))
     frame = side_by_side(grids, step).sort_index(axis=1)
     if len(frame) < 2 or frame.isna().all(axis=None):
         table.refuse("there are no readings. Export the data again.")
     return frame, usual
 
 
-def _read_one(table: Table, form: Format) -> Reading:
-    form = with_layout(table, form)
-    table, additive = _in_zone(table, form.zone), form.kind == "meters"
-    columns = find_columns(table, form)
-    heading, country = next(iter(columns.time.values())), _country(table, columns, form)
-    stamps, (timezone, file_clock) = read_stamps(table, columns.time, form), _clocks(table, heading, country, form)
-    (values, unit), ends = _values(table, columns.values, form), _mark_ends(table, heading, stamps, form)
-    times, used = _numbered_hours(stamps, file_clock, values)
-    values, table = values[used], replace(table, cells=table.cells[used])
-    minutes, rows, notes = clock.to_minutes(times), table.cells.index.to_numpy(), list(table.notes)
-    energy = np.char.endswith(unit, "Wh") & (form.kind != "prices")
+def _summed(frame: pd.DataFrame) -> pd.DataFrame:
+    """Add up the channels of each series, such as its day and night registers."""
+    return frame.T.groupby(level=0, sort=False).sum(min_count=1).T if frame.columns.has_duplicates else frame
 
-    # Each series has a code. Exports are series of their own, numbered after all the imports.
-    codes, ids = _ids(table, columns.id) if columns.id else (None, columns.values)
-    for direction in find(form.export_rows[0].lower(), table.cells.columns) if form.export_rows else []:
-        fed_in = table.cells[direction].str.contains(form.export_rows[1], case=False).to_numpy(int)  # type: ignore[index]
-        codes = (0 if codes is None else codes) + len(ids) * fed_in
-    blocks = [(list(range(len(ids))), np.arange(len(rows))[:, None])] if codes is None else _blocks(minutes, codes)
-    placed = []
-    for members, where in blocks:
-        stamp = minutes[where[:, 0]]
-        hours = (lengths := clock.interval_lengths(stamp, ends))[:, None] / HOUR
-        block = Intervals(stamp, lengths, values if codes is None else values[where, 0], rows[where])
-        if (energy != additive).any():  # meters are kept as energy, and load as power
-            block.values *= np.where(energy == additive, 1, hours if additive else 1 / hours)
-        block, said = _place(block, None if times.tz else file_clock, ends, additive)
-        block, dropped = clock.without_duplicates(block, [ids[code % len(ids)] for code in members], table.path)
-        notes += said + [f"Left out {dropped} repeated rows."] * bool(dropped)
-        placed.append((members, block))
-    frame, file_step = _regular(placed, table, timezone, form.kind)
 
-    if form.zeros == "gaps":
+def to_reading(table: Table, recipe: Recipe, records: Records) -> Reading:
+    """Meters become energy in kWh, and load power in MW. A meter that the table does not name is called ''."""
+    additive, width, notes = recipe.kind == "meters", len(records.columns), list[str]()
+    stated = recipe.units if isinstance(recipe.units, dict) else {}
+    conversions = [units.conversion(recipe.kind, stated.get(column)) for column in records.columns]
+    factor, offset, unit = map(np.array, zip(*conversions, strict=True))
+    records.values *= factor
+    records.values += offset
+    energy = np.char.endswith(unit, "Wh") & (recipe.kind != "prices")
+    names = np.tile(records.columns, len(records.keys)) if recipe.wide else records.keys.index.to_numpy().repeat(width)
+    names = names if additive else np.full(len(names), recipe.kind)
+    exported = (records.exported[:, None] | np.isin(records.columns, recipe.export or [])).ravel() | recipe.all_exports
+    blocks = []
+    for channels, block in _blocks(records):
+        block = _with_lengths(block, recipe, notes)
+        if (energy != additive).any():
+            hours = block.length[:, None] / HOUR
+            block.values *= np.where(energy[channels % width] == additive, 1, hours if additive else 1 / hours)
+        block = _in_utc(block, None if records.times.tz else recipe.clock, recipe, notes)
+        if recipe.cumulative:  # of two readings within a minute, the later stands
+            block = block.take(~pd.Index(block.start).duplicated(keep="last"))
+        block, dropped = clock.without_duplicates(block, list(names[channels]), table)
+        if dropped:
+            notes.append(f"Left out {dropped} repeated rows.")
+        blocks.append((channels, _use_between(block) if recipe.cumulative else block))
+    frame, file_step = _regular(table, blocks, recipe)
+    if recipe.zeros == "gaps":
         frame = frame.mask(frame == 0)
-    elif form.zeros == "before_start":
+    elif recipe.zeros == "before_start":
         frame = frame.where((frame.abs() > 0).cummax())
-
-    generic = names.matches(rf"{names.VALUES['meters']}|{names.VALUE}|column \d+", ids[0]) and not columns.id
-    unnamed = additive and len(ids) == 1 and (generic or not ids[0])
-    labels, fed = [table.path.stem] if unnamed else ids if additive else [form.kind], frame.columns >= len(ids)
-    frame.columns = [labels[code % len(ids)] for code in frame.columns]
-    return Reading(
-        frame=frame.loc[:, ~fed] if fed.any() else frame,
-        unit="kWh" if additive else "MW" if energy.any() else str(unit[0]),
-        layout=form.layout,
-        columns=str(columns),
-        file_step=file_step,
-        notes=notes,
-        exports=frame.loc[:, fed] if fed.any() else None,
-        country=country,
-        files=[table.path],
-        unnamed=unnamed,
-    )
+    exported, frame.columns, exports = exported[frame.columns], names[frame.columns].tolist(), None
+    if exported.any():
+        frame, exports = frame.loc[:, ~exported], _summed(frame.loc[:, exported].abs())
+    result_unit = "kWh" if additive else "MW" if energy.any() else str(unit[0])
+    return Reading(_summed(frame), result_unit, recipe, file_step, notes, [table.path], exports)
 
 
-def read_series(tables: Iterable[Table], form: Format) -> Reading:
-    return join([_read_one(table, form) for table in tables], additive=form.kind == "meters")
+def read_pieces(tables: Iterable[Table], questions: Questions) -> list[Piece]:
+    notes: list[str] = []
+    pieces = []
+    for table, recipe, records in read_all(tables, questions, notes):
+        reading = to_reading(table, recipe, records)
+        if recipe.kind == "meters":
+            check_totals(table, reading.frame, questions)
+            if recipe.cumulative is None:
+                check_dials(table, reading.frame, questions)
+        pieces.append(Piece(table.path, table.sheet, reading))
+    pieces[0].reading.notes += notes
+    return pieces
+
+
+def read_series(tables: Iterable[Table], questions: Questions, exports: Iterable[Piece] = ()) -> Reading:
+    """Several tables as one input. Call this within `with questions`."""
+    reading = join(read_pieces(tables, questions), list(exports), questions)
+    check_size(reading.files[0], reading.frame, reading.unit, reading.recipe, questions)
+    return reading

@@ -1,0 +1,115 @@
+"""Step 3: refuse a result that cannot be right, naming the cause and the setting."""
+
+import numpy as np
+import pandas as pd
+
+from clusterwise.errors import InputError
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.read import Records
+from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.table import Table
+from clusterwise.reading.units import EXAMPLES
+from clusterwise.reading.words import has
+
+MAX_CELLS, MAX_YEARS = 500 * 10**6, 60
+_HOME_KW = 100  # about a gigawatt-hour a year
+_CUSTOMER_KW = 50_000  # a smelter may take more, but not half of all the customers in a file
+# Typical prices per MWh. The dearest days of 2022 stayed below 1,000 EUR; other currencies have smaller units.
+_LOWEST_PRICE, _HIGHEST_PRICE = 1, 3000
+_PER_EURO = {"EUR": 1, "GBP": 1, "USD": 1, "CHF": 1, "AUD": 2, "CAD": 2, "NZD": 2, "CZK": 25, "UAH": 50, "HUF": 400}
+
+
+def check_grid(place: object, first: pd.Timestamp, last: pd.Timestamp, cells: int, readings: int) -> None:
+    """Call this before a regular grid of so many `cells` is allocated."""
+    nearly_empty = cells > 20 * 10**6 and cells > 50 * readings
+    if cells > MAX_CELLS or nearly_empty or last.year - first.year > MAX_YEARS:
+        raise InputError(
+            f"{place}: {readings:,} values from {first:%Y-%m-%d} to {last:%Y-%m-%d} need a grid of {cells:,}. The limits "
+            f"are {MAX_YEARS} years and {MAX_CELLS:,} cells, or fewer if nearly all are empty. Look for a mistyped "
+            "year, or split the meters over Parquet files."
+        )
+
+
+def _stray_dates(table: Table, records: Records) -> None:
+    times = records.times.unique().sort_values()
+    gaps = np.diff(times.as_unit("s").asi8) / 86400
+    if len(gaps) > 1 and gaps.max() > max(300, 20 * np.quantile(gaps, 0.5, method="lower")):
+        before = gaps.argmax() + 1
+        if min(before, len(times) - before) <= max(1, len(times) / 100):
+            stray = times[0 if before < len(times) / 2 else -1]
+            problem = f"{stray:%Y-%m-%d} lies {gaps.max():,.0f} days from the other dates. Correct the mistyped year."
+            table.refuse(problem, records.rows[(records.times == stray).argmax()])
+
+
+def check_records(table: Table, records: Records, recipe: Recipe, questions: Questions) -> None:
+    _stray_dates(table, records)
+    values = records.values[:, : len(recipe.value or [])]
+    low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+    if np.isnan(high):
+        return
+    is_use = recipe.kind in ("meters", "load", "sales") and not (recipe.all_exports or records.exported.any())
+    if is_use and low < 0 and recipe.sign is None and (values < 0).sum() > 10 * (values > 0).sum():
+        cause = "nearly all values are negative. Is use written as a negative number, or is this energy fed in?"
+        questions.ask(table, cause, {"sign": "negative"}, {"sign": "positive"})
+    if recipe.missing is not None or recipe.kind in ("load", "temperature"):  # their faults are removed later
+        return
+    for extreme in [value for value in (low, high) if abs(value) >= 99 or (value == -1 and recipe.kind == "meters")]:
+        is_nines = set(f"{abs(extreme):g}") <= {"9", "."}
+        rest = values[values != extreme]
+        size = np.fmax.reduce(np.abs(rest), initial=0)
+        only_negative = extreme < 0 and not (rest < 0).any() and (is_nines or extreme == -1)
+        is_far = size > 0 and abs(extreme) >= 999 and abs(extreme) > size * (5 if is_nines else 200)
+        if only_negative or is_far:
+            row = records.rows[(values == extreme).any(axis=1).argmax()]
+            cause = f"{extreme:.12g} in row {row} is far from all other values. Does it mark a missing one?"
+            questions.ask(table, cause, {"missing": [float(extreme)]}, {"missing": []})
+
+
+def check_dials(table: Table, frame: pd.DataFrame, questions: Questions) -> None:
+    """Use goes up and down. Readings that nearly always rise are a register's."""
+    window = frame.iloc[max(0, len(frame) // 2 - 250) :].head(500)
+    steps = np.diff(window.to_numpy(), axis=0)
+    rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
+    for position in np.flatnonzero((rises >= 30) & (rises > 8 * falls)):
+        if falls[position] <= 1 or window.iloc[:, position].nunique() > 30:
+            cause = (
+                f"the values of {frame.columns[position]!r} keep rising. Are they a register's, or each interval's use?"
+            )
+            questions.ask(table, cause, {"cumulative": True}, {"cumulative": False})
+
+
+def check_totals(place: object, frame: pd.DataFrame, questions: Questions) -> None:
+    """A series that is the sum of the others, or a large one that is called a total, would count things twice."""
+    if frame.shape[1] < 3 or questions.given.ignore is not None:
+        return
+    values = np.nan_to_num(frame.iloc[:: len(frame) // 200 + 1].to_numpy())
+    sums = values.sum(axis=0)
+    largest = values[:, sums.argmax()]
+    is_sum = len(np.unique(largest)) > 3 and (sums > 0).sum() > 2 and np.allclose(2 * largest, values.sum(axis=1), 1e-3)
+    totals = [name for name in frame.columns[sums > 1.5 * np.median(sums)] if has(name, "total")]
+    if totals := [frame.columns[sums.argmax()]] if is_sum else totals:
+        cause = f"{', '.join(map(repr, totals[:5]))} looks like a total of other series."
+        questions.ask(place, cause, {"ignore": totals}, {"ignore": []})
+
+
+def check_size(place: object, frame: pd.DataFrame, unit: str, recipe: Recipe, questions: Questions) -> None:
+    """Values that are a thousand times off. `frame` is in kWh for meters, and in `unit` for prices."""
+    if questions.given.units or f"{recipe.kind}_unit" in questions.open or "cumulative" in questions.open:
+        return
+    stated = next(iter(recipe.units.values())) if isinstance(recipe.units, dict) and recipe.units else ""
+    sample = frame.iloc[:: len(frame) // 2000 * 2 + 1, :500].abs()
+    problem = None
+    if recipe.kind == "prices":
+        typical, high = sample.iloc[:, 0].quantile([0.5, 0.95])
+        if 0 < high < _LOWEST_PRICE or typical > _HIGHEST_PRICE * _PER_EURO.get(unit.split("/")[0], 12):
+            problem = f"a typical price would be {typical:,.4g} {unit}"
+    elif recipe.kind == "meters":
+        kwh = sample.mean().median()
+        kw = kwh * 3600 / (frame.index[1] - frame.index[0]).total_seconds()
+        is_like_a_home = frame.shape[1] < 5 and (sample.max() > 2 * sample.mean()).all()  # plants run more evenly
+        is_said_large = stated.startswith(("M", "G")) and not recipe.unit
+        if not is_said_large and kw > (_HOME_KW if is_like_a_home else _CUSTOMER_KW):
+            problem = f"a typical meter would use {kw * 8760:,.0f} kWh a year"
+    if problem:
+        answers = [{"units": other} for other in EXAMPLES[recipe.kind] if other != stated] + [{"units": stated}]
+        questions.ask(place, f"in {stated}, {problem}. Which unit are the values really in?", *answers)

@@ -1,0 +1,192 @@
+"""Step 1, the columns of numbers: each gets a role, or becomes a question."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from clusterwise.reading.describe_rows import FEW, PILOT_ROWS, free_columns
+from clusterwise.reading.numbers import read_numbers
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.table import Table
+from clusterwise.reading.units import FOREIGN, find_unit
+from clusterwise.reading.words import has, only, plain
+
+_QUALIFIERS = ("value", "register", "total")
+_NOT_VALUES = {
+    "meters": ("other", "prices", "temperature", "commodity"),
+    "sales": ("other", "prices", "temperature", "driver"),
+}
+
+
+def _is_generic(heading: str, kind: str) -> bool:
+    """Whether a heading says what is measured, and not whose it is: `kWh` or `Quantity`, but not `Bakery (kWh)`."""
+    if not plain(heading):
+        return find_unit("meters", heading) is not None
+    return only(heading, kind, *_QUALIFIERS) or only(heading, "value", *_QUALIFIERS)
+
+
+def _is_label(table: Table, column: str) -> bool:
+    """Whether a column's numbers count the rows, tell the calendar or are somebody's number."""
+    is_calendar, is_id = only(column, "calendar", "time"), only(column, "id", "place")
+    if not (is_calendar or is_id or column == table.cells.columns[0]):
+        return False
+    numbers = pd.to_numeric(table.cells[column].head(1000), errors="coerce")
+    if not (numbers % 1 == 0).all():
+        return False
+    return is_calendar or (is_id and numbers.nunique() == 1 and numbers.iloc[0] > 99) or (numbers.diff()[1:] == 1).all()
+
+
+def number_columns(table: Table, recipe: Recipe) -> list[str]:
+    """The free columns that could hold values."""
+    free = [name for name in free_columns(table, recipe) if name not in recipe.groups + list(recipe.keep or {})]
+    return [name for name in free if table.holds[name] in ("number", "missing") and not _is_label(table, name)]
+
+
+def _pilot(table: Table, columns: list[str], recipe: Recipe) -> pd.DataFrame:
+    """The first values of the first key."""
+    rows = np.arange(min(len(table.cells), PILOT_ROWS))
+    for name in [*(recipe.id or []), *(recipe.sum_over or []), *(recipe.export_rows or {})]:
+        rows = rows[table.distinct(name)[0][rows] == 0]
+    head = Table(table.path, table.cells[columns].iloc[rows[:500]])
+    return pd.DataFrame(read_numbers(head, columns, recipe), columns=columns)
+
+
+def _dials(values: pd.DataFrame) -> tuple[list[str], list[str]]:
+    """The registers, which move one way and stand far above what an interval adds; and the columns that vary."""
+    dials, varying = [], []
+    for name, own in values.items():
+        steps = np.diff(own.dropna())
+        steps = steps[steps != 0]
+        if abs(np.sign(steps).sum()) < len(steps):
+            varying.append(name)
+        elif len(steps) >= 6 and own.min() > 50 * np.median(abs(steps)):
+            dials.append(name)
+    return dials, varying
+
+
+def _without_derived(table: Table, recipe: Recipe, columns: list[str]) -> list[str]:
+    """Leave out what follows from the other columns: power beside energy, a register beside use, and a total."""
+    if recipe.kind == "meters" and 1 < len(columns) <= FEW:
+        units = {name: find_unit("meters", table.heading(name)) or "" for name in columns}
+        if any(_is_generic(name, "meters") and units[name].endswith("Wh") for name in columns):
+            columns = [name for name in columns if not units[name].endswith("W")]
+        dials, varying = _dials(_pilot(table, columns, recipe))
+        if dials and not recipe.cumulative and any(_is_generic(name, "meters") for name in varying):
+            columns = [name for name in columns if name not in dials and not has(name, "dial")]
+    totals = [name for name in columns if only(name, "total", recipe.kind, "value")]
+    rest = [name for name in columns if name not in totals]
+    if totals and len(rest) > 1:
+        values = _pilot(table, [totals[0], *rest], recipe).fillna(0)
+        if np.isclose(values[totals[0]], values[rest].sum(axis=1), rtol=0.02, atol=0.01).mean() > 0.9:
+            return rest
+    return columns
+
+
+def _find_exports(table: Table, recipe: Recipe, columns: list[str]) -> list[str]:
+    """Set the columns of energy fed in, and return the others."""
+    exports = [name for name in columns if has(name, "export")]
+    imports = [name for name in columns if name not in exports]
+    if exports and not recipe.value and (recipe.all_exports or not imports):
+        recipe.all_exports = True
+        return exports
+    is_one_site = (
+        recipe.id or recipe.value or all(_is_generic(name, "meters") or has(name, "register") for name in imports)
+    )
+    if not (is_one_site or all(only(name, "export", "meters", *_QUALIFIERS) for name in exports)):
+        return columns  # "Export Ltd" may be a customer
+    if recipe.export is None and exports:
+        recipe.export = _without_derived(table, recipe, exports)
+    return imports
+
+
+def _many_values(table: Table, recipe: Recipe, numbers: list[str], questions: Questions) -> None:
+    """For meters and sales: one column, registers to add up, or a column for each series."""
+    kind, others = recipe.kind, _NOT_VALUES[recipe.kind]
+    single = bool(recipe.id) or any(_is_generic(name, kind) and not has(name, "total") for name in numbers)
+    suspects = [name for name in numbers if has(name, *others) and not _is_generic(name, kind)]
+    foreign = {name for name in suspects if single or any(only(name, own, *others, kind, "value") for own in others)}
+    if kind == "meters":
+        foreign |= {name for name in numbers if FOREIGN.search(table.heading(name))}
+    columns = [name for name in numbers if name not in foreign]
+    if kind == "meters":
+        columns = _find_exports(table, recipe, columns)
+    if recipe.value:
+        return
+    if not columns:
+        table.refuse(f"no column looks like {kind}. If one is, set `{kind}_format: {{value: NAME}}`, one of {numbers}.")
+    if single:
+        columns = [name for name in columns if table.holds[name] == "number"] or columns
+    columns = _without_derived(table, recipe, columns)
+    named = [name for name in columns if has(name, kind) or _is_generic(name, kind)]
+    if recipe.id and len(named) == 1 and not any(find_unit(kind, name) for name in columns if name not in named):
+        columns = named
+    flows = [name for name in columns if kind == "meters" and has(name, "export", "generation")]
+    registers = [name for name in columns if kind == "meters" and has(name, "register")]
+    recipe.value = columns
+    if recipe.wide is not None or (columns == named == registers and not flows):
+        return
+    if len(columns) == 1:
+        recipe.wide = not (single or named or recipe.export or columns[0].startswith("column "))
+    elif single or recipe.export or (len(columns) <= 4 and max(len(named), len(registers)) > 1):
+        uses = [name for name in named + columns if name not in flows] or columns
+        answers: list[dict] = [{"value": name} for name in dict.fromkeys(uses[:5])]
+        answers += [{"value": uses[0], "export": name} for name in flows[:1]]
+        answers += [{"wide": False}] if recipe.id or recipe.export else [{"wide": False}, {"wide": True}]
+        cause = "several columns could hold the values. Choose one, or take all: `wide` keeps them apart, not added."
+        questions.ask(table, cause, *answers)
+        recipe.value = uses[:1]
+    else:
+        recipe.wide = True
+        suspects += flows + [name for name in columns if name.endswith(" #2") or only(name, "total", kind)]
+        doubts = [name for name in dict.fromkeys(suspects) if name in columns]
+        if doubts and questions.given.ignore is None and not recipe.all_exports:
+            cause = f"{', '.join(map(repr, doubts[:5]))} may not be a series like the other columns."
+            questions.ask(table, cause, {"ignore": doubts}, {"ignore": []})
+
+
+def _one_value(table: Table, recipe: Recipe, numbers: list[str], questions: Questions) -> list[str]:
+    """For load, temperature and prices."""
+    kind = recipe.kind
+    if recipe.zone:
+        exact = [name for name in numbers if name.lower() == recipe.zone.lower()]
+        within = [name for name in numbers if re.search(rf"(?i)(?<![\w/]){re.escape(recipe.zone)}(?![\w/])", name)]
+        if len(numbers) == 1 and has(numbers[0], "prices") and recipe.layout == "Nord Pool data portal" and not within:
+            table.refuse(f"there are no prices for {recipe.zone!r}. Correct prices_zone.", column=numbers[0])
+        numbers = exact or within or numbers
+    if kind == "load":
+        numbers = [name for name in numbers if not has(name, "other", "prices", "temperature", "forecast")] or numbers
+    found = [name for name in numbers if has(name, kind)] or [name for name in numbers if find_unit(kind, name)]
+    found = found or [name for name in numbers if has(name, "value")] or numbers
+    if len(found) > 1 and kind == "prices" and recipe.layout != "general table":
+        zones = [re.sub(r" (Price|\[).*", "", name) for name in found]
+        questions.ask_for("prices_zone", table, f"there are prices for {', '.join(zones)}.", *zones)
+    elif len(found) > 1:
+        questions.ask(table, f"several columns could hold the {kind}.", *({"value": name} for name in found))
+    return found[:1]
+
+
+def find_values(table: Table, recipe: Recipe, numbers: list[str], questions: Questions) -> None:
+    if recipe.across:
+        return
+    filled = [name for name in numbers if table.holds[name] == "number"]
+    if not (numbers or recipe.value):
+        texts = [name for name in free_columns(table, recipe) if has(name, recipe.kind) or _is_generic(name, "meters")]
+        if not texts:
+            table.refuse("there is no column of numbers beside the times. Check the separator and the header row.")
+        recipe.value = texts[:1]  # reading it names the first cell that is not a number
+    if recipe.kind in _NOT_VALUES:
+        _many_values(table, recipe, numbers, questions)
+    elif not recipe.value:
+        recipe.value = _one_value(table, recipe, filled or numbers, questions)
+    columns = recipe.columns
+    if recipe.kind == "meters" and recipe.cumulative is None and len(columns) <= FEW:
+        dials, varying = _dials(_pilot(table, columns, recipe))
+        recipe.cumulative = True if dials and not varying else None
+    if recipe.kind == "load":
+        degrees = [name for name in filled if name not in columns and has(name, "temperature")]
+        forecasts = [name for name in filled if name not in columns + degrees and has(name, "forecast")]
+        forecasts = [name for name in forecasts if not has(name, "prices", "generation")]
+        recipe.temperature = recipe.temperature or min(degrees, key=len, default=None)
+        recipe.forecast = recipe.forecast or min(forecasts, key=len, default=None)

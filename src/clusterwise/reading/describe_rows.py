@@ -1,0 +1,149 @@
+"""Step 1, the rows: which to keep, which are exports or registers, and what tells the series apart."""
+
+import pandas as pd
+
+from clusterwise.errors import InputError
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.read import combine
+from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.table import Table
+from clusterwise.reading.units import FOREIGN, find_unit
+from clusterwise.reading.words import has, only
+
+FEW = 12  # a column that tells kinds of rows apart has no more texts, and one meter has no more columns
+PILOT_ROWS = 300_000
+_CLOCK_CHANGES = 0.02  # a smaller share of repeated stamps needs no column to explain it
+
+
+class OtherCommodity(InputError):
+    """The table holds gas, water or reactive energy. Among other tables, it is left out."""
+
+
+def free_columns(table: Table, recipe: Recipe) -> list[str]:
+    """The columns that have no role yet."""
+    taken = {*recipe.parts.values(), recipe.step, recipe.temperature, recipe.forecast, *recipe.drivers}
+    for role in (recipe.end, recipe.id, recipe.value, recipe.export, recipe.ignore, recipe.sum_over):
+        taken.update(role or [])
+    return [name for name in table.holds if name not in taken]
+
+
+def _is_code(table: Table, column: str) -> bool:
+    """Whether a column could hold ids: text, or whole numbers that come round again."""
+    if table.holds[column] != "number":
+        return table.holds[column] == "text" or has(column, "id", "product")
+    texts = table.texts(column)
+    return 2 * len(texts) <= len(table.cells) and not texts.str.fullmatch(r"-?\d*[.,]\d*[1-9]0*").any()
+
+
+def _repeats(table: Table, recipe: Recipe, *columns: str) -> float:
+    """The share of rows that repeat an earlier one in its stamp, its keys so far and these columns."""
+    names = [*recipe.parts.values(), *(recipe.id or []), *(recipe.sum_over or []), *columns]
+    codes = [table.distinct(name)[0][:PILOT_ROWS] for name in names]
+    if recipe.export_rows:
+        codes.append(table.rows_with(recipe.export_rows)[:PILOT_ROWS])
+    return float(pd.Index(combine(codes, min(len(table.cells), PILOT_ROWS))).duplicated().mean())
+
+
+def find_rows(table: Table, recipe: Recipe) -> None:
+    """Columns whose cells say that a row is another zone, another commodity, an export or a register."""
+    keep = dict(recipe.keep or {})
+    for name in free_columns(table, recipe) + (recipe.sum_over or []):
+        if table.holds[name] != "text":
+            continue
+        texts = [text for text in keep.get(name) or table.texts(name).unique()[:100] if text]
+        if recipe.zone and has(name, "area"):
+            keep[name] = [text for text in texts if text.lower().rpartition("|")[2] == recipe.zone.lower()]
+            if not keep[name]:
+                table.refuse(f"no rows for {recipe.zone!r}. Set prices_zone to one of {', '.join(texts)}.", column=name)
+        if recipe.kind != "meters" or len(texts) > FEW or has(name, "remark"):
+            continue
+        foreign = [text for text in texts if name not in keep and (has(text, "commodity") or FOREIGN.search(text))]
+        exports = [text for text in texts if text not in foreign and (has(text, "export") or text in ("A-", "-A"))]
+        imports = [text for text in texts if text not in foreign + exports]
+        all_known = all(has(text, "meters", "register") or find_unit("meters", text) for text in imports)
+        if not has(name, "type") and not (all_known and (imports or not has(name, "id"))):
+            continue  # these are names, such as "Gas Works"
+        if foreign and not (imports or exports):
+            raise OtherCommodity(f"{table}, column {name!r}: the rows are {foreign[0]!r}. Give electricity.")
+        if foreign:
+            keep[name] = imports + exports
+        if exports and recipe.export_rows is None:
+            recipe.export_rows = {name: exports}
+        if recipe.sum_over is None and len(imports) > 1 and all(has(text, "register") for text in imports):
+            recipe.sum_over = [name]
+    recipe.keep = keep or None
+
+
+def _meter_id(table: Table, recipe: Recipe) -> list[str]:
+    free = [name for name in free_columns(table, recipe) if name not in (recipe.export_rows or {})]
+    ids = [name for name in free[:FEW] + free[FEW:][-3:] if only(name, "id", "place") and _is_code(table, name)]
+    if ids and _repeats(table, recipe) < _CLOCK_CHANGES:  # then numbers under "household" are readings if they vary
+        ids = [name for name in ids if table.holds[name] != "number" or len(table.texts(name)) <= 3]
+    if len(ids) > 1:  # the widest that tells the rows apart: a site keeps its number when its meter is changed
+        ids.sort(key=lambda name: (round(_repeats(table, recipe, name), 2), len(table.texts(name))))
+    return ids[:1]
+
+
+def _explain_repeats(table: Table, recipe: Recipe, questions: Questions) -> None:
+    """Where stamps repeat, some column tells the rows apart, and needs a role."""
+    free = free_columns(table, recipe)
+    repeats = _repeats(table, recipe) if 1 < len(free) + bool(recipe.value) and len(free) < 3 * FEW else 0
+    if repeats < _CLOCK_CHANGES:
+        return
+    free = [name for name in free if table.holds[name] == "text" or not has(name, recipe.kind, "value")]
+    causes = [name for name in free if _is_code(table, name) and _repeats(table, recipe, name) < repeats / 10]
+    if not causes:
+        return
+    name = min(causes, key=lambda name: (table.holds[name] != "text", len(table.texts(name))))
+    texts, ids = list(table.texts(name)), [*(recipe.id or []), name]
+    answers: list[dict] = [{"keep": (recipe.keep or {}) | {name: text}} for text in texts[:3]]
+    if recipe.kind == "meters":
+        if len(texts) > 4 and ids == causes and table.holds[name] == "text" and not has(name, "type"):
+            recipe.id = ids
+            return
+        answers += [{"id": ids}, {"sum_over": name}, *({"export_rows": {name: text}} for text in texts[:3])]
+    questions.ask(table, f"rows for the same time differ in the column {name!r}: {', '.join(texts[:5])}.", *answers)
+    recipe.keep = (recipe.keep or {}) | {name: texts[:1]}
+
+
+def _product_id(table: Table, recipe: Recipe, questions: Questions) -> list[str]:
+    free = [name for name in free_columns(table, recipe) if not only(name, "calendar", "time")]
+    if not recipe.across:
+        repeats = _repeats(table, recipe) > _CLOCK_CHANGES
+        free = [name for name in free if table.holds[name] == "text" or not has(name, "sales", "value", "other")]
+        free = [name for name in free if table.holds[name] == "text" or repeats or only(name, "product", "id")]
+        free = [name for name in free if _is_code(table, name) and (repeats or len(table.texts(name)) == 1)]
+    if products := [name for name in free if only(name, "product", "id", "remark")]:
+        return [max(products, key=lambda name: len(table.texts(name)))]  # a code is finer than a name
+    others = [name for name in free if table.holds[name] != "number" or has(name, "id", "place")] or free
+    others = [name for name in others if len(table.texts(name)) > 1 or recipe.across]
+    is_label = len(others) == 1 and (recipe.across or table.holds[others[0]] == "text" or has(others[0], "id"))
+    if others and (not is_label or has(others[0], "place")) and others != recipe.groups:
+        answers = [*({"id": name} for name in others), {"id": [], "repeats": "add"}]
+        questions.ask(table, "no column is named as the product's. What is to be forecast?", *answers)
+    return others[:1]
+
+
+def _with_places(table: Table, recipe: Recipe, questions: Questions) -> list[str]:
+    """A group that cuts across the products, such as a store, is a part of the key."""
+    ids, places = list(recipe.id or []), []
+    if recipe.period != "day" and questions.given.id is None and not recipe.repeats and _repeats(table, recipe):
+        places = [name for name in free_columns(table, recipe) if only(name, "place", "id")]
+    for name in recipe.groups + places:
+        codes = [table.distinct(column)[0] for column in ids]
+        if combine([*codes, table.distinct(name)[0]], 1).max() > combine(codes, 1).max():
+            ids.insert(len(ids) - 1, name)
+    return ids
+
+
+def find_keys(table: Table, recipe: Recipe, questions: Questions) -> None:
+    if recipe.kind == "sales":
+        recipe.id = _product_id(table, recipe, questions) if recipe.id is None else recipe.id
+        recipe.id = _with_places(table, recipe, questions)
+    else:
+        if recipe.id is None and recipe.kind == "meters":
+            recipe.id = _meter_id(table, recipe)
+        _explain_repeats(table, recipe, questions)
+    for name in [name for name in recipe.id or [] if len(table.texts(name)) > 1]:
+        totals = [text for text in table.texts(name) if only(text, "total", recipe.kind)]
+        recipe.ignore = [*(recipe.ignore or []), *totals]

@@ -1,0 +1,155 @@
+"""Step 1, the time: which columns hold it, and how it is spelt."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.stamps import DAY, HOUR, IN_FIGURES, MINUTE, ORDERS, in_order, read_stamps, time_of_day
+from clusterwise.reading.table import Table
+from clusterwise.reading.words import WEEKDAY, cell_kind, has, only
+
+
+def has_times(table: Table, column: str) -> bool:
+    """Whether a column of dates also has times of day other than midnight."""
+    cells = table.cells[column].iloc[:: len(table.cells) // 997 + 1]
+    if cells.dtype.kind == "M":
+        return bool((cells != cells.dt.normalize()).any())
+    not_midnight = r"(?:\d?[1-9]|[12]0)[:.h]?\d\d|00[:.](?:[1-5]|0[1-9])"
+    pattern = rf"\d,?[ T](?:\D{{2,4}} )?(?:{not_midnight})|\d [AP]M|^\d{{10}}|^\d{{5}}[.,]"
+    return bool(cells.astype(str).str.contains(pattern).any())
+
+
+def _date_parts(table: Table, recipe: Recipe, likely: list[str], questions: Questions) -> dict[Any, str]:
+    dates = [name for name in likely if table.holds[name] == "date"]
+    named = {part: name for name in likely[::-1] for part in ("year", "month", "week", "day") if only(name, part)}
+    if not dates and "week" in named and recipe.kind == "sales":
+        if table.texts(named["week"]).str.fullmatch(r"\d{4}\D*\d\d?").all():
+            return {"week": named["week"]}
+        if "year" in named:
+            return {"year": named["year"], "week": named["week"]}
+    if not dates and {"year", "month"} <= set(named):
+        return {part: named[part] for part in ("year", "month", "day") if part in named}
+    dates = dates or [name for name in likely if only(name, "time") or only(name, "month")][:1]
+    if not dates:
+        table.refuse(f"no column of dates found. Set `{recipe.kind}_format: {{time: NAME}}`, one of {likely}.")
+    if len(dates) > 1:  # the date of an export or of a billing period is the same in many rows
+        most = max(len(table.texts(name)) for name in dates)
+        dates = [name for name in dates if len(table.texts(name)) > most / 2]
+    # Of two stamps in a row, a start needs no shifting, and one in UTC is free of clock changes.
+    dates.sort(key=lambda name: (has(name, "end"), "utc" not in name.lower()))
+    rivals = [name for name in dates if not has(name, "end")]
+    if recipe.kind == "sales" and len(rivals) > 1:
+        questions.ask(table, "several columns could date the sales.", *({"time": name} for name in rivals))
+    return {"date": dates[0]}
+
+
+def _hour_parts(table: Table, free: list[str]) -> dict[Any, str]:
+    free = [name for name in free if table.holds[name] != "date"]
+    hours = [name for name in free if table.holds[name] == "time" or only(name, "hour", "time") or only(name, "time")]
+    if not hours:
+        return {}
+    hour = min(hours, key=lambda name: (has(name, "end"), table.holds[name] != "time", -len(table.texts(name))))
+    minutes = [name for name in free if only(name, "minute") and table.holds[hour] == "number"]
+    return {"hour": hour, "minute": minutes[0]} if minutes else {"hour": hour}
+
+
+def _time_columns(table: Table, recipe: Recipe, questions: Questions) -> None:
+    columns = list(table.holds)
+    likely = [name for name in columns[:15] + columns[15:][-3:] if has(name, "time") or not has(name, "id", "product")]
+    parts = _date_parts(table, recipe, likely, questions)
+    if recipe.kind != "sales" and not recipe.across:
+        if not ("date" in parts and has_times(table, parts["date"])):
+            parts |= _hour_parts(table, [name for name in likely if name not in parts.values()])
+        ends = [name for name in likely if has(name, "end") and name not in parts.values()]
+        whole = [name for name in ends if table.holds[name] == "date" and has_times(table, name)]
+        whole = [name for name in whole if table.cells[name].head(1000).nunique() > 3]
+        if recipe.end is None:
+            recipe.end = whole[:1] or [name for name in ends if table.holds[name] == "time"][:1] or None
+    recipe.time = list(parts.values()) if set(parts) <= {"date", "hour"} else parts
+
+
+def _headings_across(table: Table, recipe: Recipe) -> list[str]:
+    """The headings that are dates (products by months) or times of day (a day to a row), if the table is such."""
+    names = pd.Series(table.cells.columns)
+    dates = [name for name in names[:15] if table.holds[name] == "date" and not has(name, "id", "product")]
+    if recipe.kind == "sales":
+        found = names[(names.map(cell_kind) == "date") | names.str.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])")]
+        return list(found) if len(found) > 1 and names[0] not in dates else []
+    has_hours = any(table.holds[name] == "time" or only(name, "hour", "time") for name in names[:15])
+    if not 23 <= len(names) <= 310 or has_hours or any(has_times(table, name) for name in dates):
+        return []
+    found = names[names.str.fullmatch(r"(?i)\D{0,12}\d{1,3}([:.h]\d\d.*|\s*[-–]\s*\d.*|\s*[ap]m|)")]
+    if len(found) < 23 or not dates and not any(only(name, "day") or only(name, "time") for name in names[:15]):
+        return []
+    return list(found) if (time_of_day(found)["minutes"].diff() > 0).mean() > 0.85 else []
+
+
+def _date_order(table: Table, text: pd.Series, recipe: Recipe, questions: Questions) -> str | None:
+    """The one order in which the dates exist and follow each other evenly."""
+    if text.head(20).str.match(r"\d{4}").all():
+        return None
+    text = text.str.replace(WEEKDAY, "", regex=True).str.replace(r"(\d{2}\.?),?[ T].*", r"\1", regex=True)
+    text = text.drop_duplicates()
+    text = text[text.str.match(IN_FIGURES)]
+    if text.empty:
+        return None
+    example = text.iloc[0]
+    orders = list(ORDERS)[: 2 if re.search(r"\d{4}", example) else 3]
+    if "." in example:  # no country writes month.day.year
+        orders.remove("month_first")
+    days = {order: pd.to_datetime(in_order(text, order), format="%Y-%m-%d", errors="coerce") for order in orders}
+    most = max(found.count() for found in days.values())
+    unevenness = {}
+    for order in [order for order in orders if days[order].count() == most]:
+        gaps = days[order].dropna().drop_duplicates().sort_values().diff().dt.days.dropna()
+        unevenness[order] = 1.0 if gaps.empty else gaps.mean() / (gaps.min() if recipe.kind == "sales" else 1)
+        if order == "year_first" and "-" not in example:
+            unevenness[order] *= 3  # it is rare with other marks
+    orders = [order for order, value in unevenness.items() if value < 2 * min(unevenness.values())]
+    if any(not days[order].equals(days[orders[0]]) for order in orders):
+        cause = f"{example!r} could have the day or the month first{', or the year' if 'year_first' in orders else ''}."
+        questions.ask(table, cause, *({"dates": order} for order in orders))
+    return orders[0]
+
+
+def find_time(table: Table, recipe: Recipe, questions: Questions) -> None:
+    if recipe.across or (recipe.across is None and not recipe.value):
+        headings = recipe.value or _headings_across(table, recipe)
+        if headings:
+            recipe.across, recipe.value = True, headings
+        elif recipe.across:
+            table.refuse("no headings are dates or times of day. List them under `value` in the format.")
+    if not recipe.time and not (recipe.across and recipe.kind == "sales"):
+        _time_columns(table, recipe, questions)
+    if recipe.time and not ({"date", "week"} & set(recipe.parts) or {"year", "month"} <= set(recipe.parts)):
+        table.refuse("`time` in the format needs a date, a week, or a year and a month.")
+
+
+def _period(table: Table, recipe: Recipe) -> Any:
+    """Whether a row of sales is a month's, a week's, or a day's or less."""
+    days = read_stamps(table, recipe.model_copy(update={"period": "day"})).times.unique().sort_values()
+    gaps = np.diff(days) / (DAY * MINUTE) if len(days) > 1 else np.array([31])
+    if np.median(gaps) == 7 and (gaps % 7 == 0).mean() > 0.7:
+        return "week"
+    if np.median(gaps) > 80 or (gaps == 14).all():
+        table.refuse(f"the rows are {np.median(gaps):.0f} days apart. Give sales by the day, the week or the month.")
+    return "month" if days.to_period("M").value_counts().median() == 1 and np.median(gaps) > 20 else "day"
+
+
+def describe_spelling(table: Table, recipe: Recipe, questions: Questions) -> None:
+    parts = recipe.parts
+    if not recipe.dates and not parts:
+        recipe.dates = _date_order(table, pd.Series(recipe.value), recipe, questions)
+    elif not recipe.dates and "date" in parts and table.cells[parts["date"]].dtype.kind != "M":
+        recipe.dates = _date_order(table, table.texts(parts["date"]), recipe, questions)
+    if recipe.kind == "sales":
+        recipe.period = recipe.period or _period(table, recipe)
+    elif not recipe.periods and (recipe.across or "hour" in parts):
+        number = time_of_day(pd.Series(recipe.value) if recipe.across else table.texts(parts["hour"]))["number"]
+        fitting = [minutes for minutes in (60, 30, 15, 5) if DAY <= number.max() * minutes <= DAY + HOUR]
+        if fitting and (number >= 1).all():
+            recipe.periods = fitting[0]

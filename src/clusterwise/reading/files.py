@@ -1,0 +1,130 @@
+"""From a CSV, workbook, Parquet, XML or zip file to tables."""
+
+import csv
+import zipfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO
+from urllib.parse import unquote
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+from bs4 import UnicodeDammit
+from python_calamine import CalamineError
+
+from clusterwise.errors import InputError, suggest
+from clusterwise.reading import standards
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.table import HEAD_ROWS, Table, under_header
+from clusterwise.reading.words import cell_kind, has
+
+MAX_TEXT_BYTES = 2 * 10**9
+MAX_MARKUP_BYTES = 200 * 10**6  # workbooks and XML, which take far more memory than their size
+TEXT, WORKBOOKS = {".csv", ".tsv", ".txt", ".xml"}, {".xlsx", ".xlsm", ".xls", ".ods"}
+
+
+def read_tables(path: Path, questions: Questions) -> Iterator[Table]:
+    given, suffix = questions.given, path.suffix.lower()
+    try:
+        with path.open("rb") as stream:
+            binary = stream.read(2) in (b"PK", b"\xd0\xcf")  # some portals call their text files .xls
+        if suffix == ".parquet":
+            yield parquet_table(path, pd.read_parquet(path))
+        elif suffix in WORKBOOKS and binary:
+            yield from _workbook(path, questions)
+        elif suffix == ".zip":
+            yield from _archive(path, given)
+        else:
+            yield _text(path, partial(path.open, "rb"), path.stat().st_size, given)
+    except InputError:
+        raise
+    except (OSError, ValueError, LookupError, RuntimeError, csv.Error, zipfile.BadZipFile, CalamineError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"{path}: unreadable ({cause}). Save it as UTF-8 CSV, xlsx or Parquet, or give its `encoding` in the format."
+        ) from None
+
+
+def _check_size(path: Path, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"{path}: larger than the limit of {limit // 10**6:,} MB. Save it as Parquet.")
+
+
+def parquet_table(path: Path, cells: pd.DataFrame) -> Table:
+    if cells.index.name or not pd.api.types.is_integer_dtype(cells.index):
+        cells = cells.reset_index(names=[name or "time" for name in cells.index.names])
+    # Hive-style partitions keep a column in the folder's name.
+    for key, _, value in (part.partition("=") for part in path.parent.parts):
+        if value and has(key, "id", "product", "place") and key not in cells:
+            cells[key] = unquote(value)
+    cells.columns, cells.index = cells.columns.astype(str), pd.RangeIndex(1, len(cells) + 1)
+    if cells.empty:
+        raise InputError(f"{path}: there are no rows. Export the data again.")
+    return Table(path, cells)
+
+
+def _workbook(path: Path, questions: Questions) -> Iterator[Table]:
+    _check_size(path, path.stat().st_size, MAX_MARKUP_BYTES)
+    sheets = pd.read_excel(path, None, header=None, dtype=str, na_filter=False, engine="calamine")
+    names = questions.given.sheet
+    if not names:
+        # Cover sheets and notes have few rows of figures.
+        size = {
+            name: sheet.head(HEAD_ROWS).map(cell_kind).eq("number").any(axis=1).sum() for name, sheet in sheets.items()
+        }
+        names = [name for name in sheets if size[name] >= min(12, max(size.values()))]
+        if len(names) > 1:
+            answers = [{"sheet": names}, *({"sheet": name} for name in names)]
+            questions.ask(path, "several sheets hold figures. Which are to be read?", *answers)
+    for name in names:
+        if name not in sheets:
+            raise InputError(f"{path}: there is no sheet {name!r}. {suggest(name, sheets)}")
+        yield under_header(Table(path, sheets[name], name if len(names) > 1 else ""), questions.given.header)
+
+
+def _archive(path: Path, given: Recipe) -> Iterator[Table]:
+    with zipfile.ZipFile(path) as archive:
+        members = [item for item in archive.infolist() if Path(item.filename).suffix.lower() in TEXT]
+        members = [item for item in members if not Path(item.filename).name.lower().startswith((".", "readme"))]
+        if not members:
+            raise InputError(f"{path}: holds no CSV or XML file. Unpack it and give the file.")
+        _check_size(path, sum(item.file_size for item in members), MAX_TEXT_BYTES)
+        for item in members:
+            name = path / item.filename.lstrip("/") if len(members) > 1 else path
+            yield _text(name, partial(archive.open, item), item.file_size, given)
+
+
+def _text(path: Path, opened: Callable[[], IO[bytes]], size: int, given: Recipe) -> Table:
+    _check_size(path, size, MAX_TEXT_BYTES)
+    with opened() as stream:
+        start = stream.read(2**25) + stream.readline()
+    encoding = given.encoding or UnicodeDammit(start, user_encodings=["utf-8", "cp1252"]).original_encoding or "utf-8"
+    text = start[: 2**22].decode(encoding, "replace").lstrip("\ufeff")
+    if text.lstrip().startswith("<"):
+        _check_size(path, size, MAX_MARKUP_BYTES)
+        with opened() as stream:
+            return standards.green_button(path, stream)
+    lines = [line for line in text.splitlines()[:HEAD_ROWS] if line.strip()]
+    for separator in given.separator or "\t;,|":
+        widths = [len(row) for row in csv.reader(lines, delimiter=separator)]
+        if sum(width > 1 for width in widths) > len(widths) / 2:
+            break
+    columns = [str(position) for position in range(max(widths, default=1))]
+    try:
+        with opened() as stream:
+            cells = pyarrow.csv.read_csv(
+                stream,
+                pyarrow.csv.ReadOptions(column_names=columns, encoding=encoding, block_size=2**24),
+                pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=True),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(columns, pa.large_string())),
+            ).to_pandas()
+    except pa.ArrowInvalid:  # rows of unequal length, which only the slower parser takes
+        width = 1500 if standards.is_nem12(lines) else len(columns) + 3  # later rows may be longer still
+        options = {"dtype": str, "na_filter": False, "skip_blank_lines": False}
+        with opened() as stream:
+            cells = pd.read_csv(stream, sep=separator, names=range(width), encoding=encoding, **options)
+    grid = Table(path, cells, found={"encoding": encoding, "separator": separator})
+    return standards.nem12(grid) if standards.is_nem12(lines) else under_header(grid, given.header)

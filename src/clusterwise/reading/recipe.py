@@ -1,0 +1,112 @@
+"""The one vocabulary of `<input>_format`, `data/layouts.yml` and the catalogue. docs/own-data.md explains each key."""
+
+from functools import cache
+from typing import Annotated, Any, Literal
+from zoneinfo import available_timezones
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from clusterwise.errors import suggest
+from clusterwise.files import read_yaml, validated
+
+
+@cache
+def _time_zones() -> dict[str, str]:
+    return {name.lower(): name for name in sorted(available_timezones())}
+
+
+def _time_zone(name: str) -> str:
+    if name.lower() not in _time_zones():
+        raise ValueError(f"not a time zone. {suggest(name, _time_zones().values())}")
+    return _time_zones()[name.lower()]
+
+
+def _listed(value: Any) -> list[str]:
+    return [str(item) for item in value] if isinstance(value, list | tuple) else [str(value)]
+
+
+TimeZone = Annotated[str, AfterValidator(_time_zone)]
+Names = Annotated[list[str], BeforeValidator(_listed)]
+Minutes = Annotated[int, Field(ge=1, le=1440)]
+Part = Literal["date", "year", "month", "week", "day", "hour", "minute"]
+
+
+class Format(BaseModel):
+    """What a user may say about a file. A key that is left out is recognised, or asked for."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    encoding: str | None = None
+    separator: Annotated[str, Field(min_length=1, max_length=1)] | None = None
+    sheet: Names | None = None
+    header: Annotated[int, Field(ge=0, le=199)] | None = None
+    time: Annotated[dict[Part, str] | Names, Field(union_mode="left_to_right")] | None = None
+    end: Names | None = None
+    step: Minutes | str | None = None
+    dates: Annotated[str, Field(pattern="^(day|month|year)_first$|%")] | None = None
+    periods: Minutes | None = None
+    across: bool | None = None
+    stamps: Literal["start", "end"] | None = None
+    clock: TimeZone | None = None
+    period: Literal["day", "week", "month"] | None = None
+    id: Names | None = None
+    value: Names | None = None
+    wide: bool | None = None
+    export: Names | None = None
+    temperature: str | None = None
+    forecast: str | None = None
+    ignore: Names | None = None
+    keep: dict[str, Names] | None = None
+    export_rows: dict[str, Names] | None = None
+    sum_over: Names | None = None
+    decimal: Literal["point", "comma"] | None = None
+    units: dict[str, str] | str | None = None
+    includes_vat: bool | None = None
+    cumulative: bool | None = None
+    sign: Literal["positive", "negative"] | None = None
+    missing: Names | None = None
+    zeros: Literal["readings", "gaps", "before_start"] | None = None
+    absent: Literal["missing", "zero", "repeat"] | None = None
+    repeats: Literal["once", "add"] | None = None
+    files: Literal["one_meter", "separate"] | None = None
+
+
+class Recipe(Format):
+    """A format with the parameters beside it, and with what only a layout or the catalogue can say."""
+
+    kind: str
+    layout: str = "general table"
+    timezone: TimeZone | None = None
+    unit: str | None = None
+    zone: str | None = None  # a market's bidding zone
+    country: str | None = None
+    site: TimeZone | None = None  # serves where neither `timezone` nor the file gives the local clock
+    default_unit: str | None = None  # likewise for the unit
+    drivers: Names = []  # further columns of numbers to read
+    groups: Names = []  # further columns of labels to read
+    all_exports: bool = False  # the whole file is energy fed in
+
+    def keys(self) -> dict[str, Any]:
+        """The keys that a user could have written."""
+        return self.model_dump(include=set(Format.model_fields), exclude_none=True)
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns of values, then those of exports."""
+        return [*(self.value or []), *(self.export or [])]
+
+    @property
+    def parts(self) -> dict[Any, str]:
+        """The time columns by the part of the stamp that each holds."""
+        if isinstance(self.time, dict):
+            return self.time
+        columns = self.time or []
+        parts = ["date", "hour"] if len(columns) < 3 else ["year", "month", "day", "hour", "minute"]
+        return dict(zip(parts, columns, strict=False))
+
+
+def given_recipe(kind: str, known: dict[str, Any], form: Any = None, **parameters: Any) -> Recipe:
+    """Put `<kind>_format` and the parameters beside it over what the catalogue knows."""
+    form = validated(Format, read_yaml(form) if isinstance(form, str) else form or {}, f"{kind}_format")
+    given = form.model_dump(exclude_none=True) | {name: value for name, value in parameters.items() if value}
+    return validated(Recipe, known | given | {"kind": kind}, kind)

@@ -1,0 +1,72 @@
+"""Units, as headings and settings spell them, and their conversion."""
+
+import re
+
+from clusterwise.errors import InputError
+
+EXAMPLES = {
+    "meters": ("kWh", "kW", "Wh", "W"),
+    "load": ("MW", "MWh"),
+    "prices": ("EUR/MWh", "EUR/kWh", "c/kWh"),
+    "temperature": ("C", "F"),
+}
+FOREIGN = re.compile(r"(?i)[€$£°%]|(?<![a-z\d])(m3|m³|k?varh?|kvah?|therms?|ccf|hz)(?![a-z\d])|[(\[] ?[vak] ?[)\]]")
+_PREFIX_TO_KILO = {"": 1e-3, "k": 1.0, "m": 1e3, "g": 1e6}
+_SPELLINGS = (
+    (r"(?:(k)ilo|(m)ega)?watts?", r"\1\2w"),
+    (r"(?<![a-z])([kmg])[ _]wh", r"\1wh"),
+    (r"w[-.·⋅*_ ]?h(?:ours?|r)?(?![a-z])", "wh"),
+    (r"wh ?(?:/|per) ?h(?:our|r)?(?![a-z])", "w"),  # energy for each hour is power
+    (r"(?<![a-z\d])[\d.,]+ ?[kmg]?w(?![a-z])", ""),  # "Charger 22 kW" is a rating
+)
+_ENERGY = r"(?<![a-z0-9])([kmg]wh?|wh)(?![a-z0-9])|(?:^|[(\[]|(?:power|load|demand|max|in)[_ ])(w)(?![ _]?[a-z0-9])"
+_HUNDREDTHS = {"p": "GBP", "pence": "GBP", "öre": "SEK", "rp": "CHF"}
+_HUNDREDTHS |= dict.fromkeys(["c", "ct", "cent", "cents", "snt", "¢", "c€", "øre", "ore"], "currency")
+_SYMBOLS = {"€": "EUR", "euro": "EUR", "£": "GBP", "$": "USD", "kr": "currency"}
+_CODES = "eur gbp usd chf sek nok dkk pln czk huf ron bgn uah aud cad nzd".split()
+_MONEY = "|".join(map(re.escape, [*_HUNDREDTHS, *_SYMBOLS, *_CODES]))
+_PRICE = rf"(?<![a-z])({_MONEY})[ _/.]*(?:per)?[ _]*([mk]wh)"
+_TEMPERATURE = r"(?:°|º|deg\w*[ _]?|[(\[_ ]|^)([cf])(?:elsius|ahrenheit)?(?![a-z0-9])"
+
+
+def find_unit(kind: str, text: str) -> str | None:
+    """The unit that a text names, in its standard spelling.
+
+    >>> [find_unit("meters", text) for text in ("energy(KWH/hh)", "kW.h", "kWh/h", "Charger 22 kW")]
+    ['kWh', 'kWh', 'kW', None]
+    """
+    text = text.lower()
+    for spelling, standard in _SPELLINGS:
+        text = re.sub(spelling, standard, text)
+    found = re.search({"prices": _PRICE, "temperature": _TEMPERATURE}.get(kind, _ENERGY), text)
+    if found is None or kind not in EXAMPLES:
+        return None
+    if kind == "temperature":
+        return f"°{found[1].upper()}"
+    energy = found[found.lastindex or 0].upper().replace("K", "k").replace("H", "h")
+    if kind != "prices":
+        return energy
+    money = {"€": "eur", "£": "gbp", "$": "usd", "ct": "c", "snt": "c", "cent": "c"}.get(found[1], found[1])
+    return f"{money.upper() if money in _CODES else money}/{energy}"
+
+
+def parse_unit(kind: str, setting: str) -> str:
+    unit = find_unit(kind, setting)
+    if unit is None:
+        raise InputError(f"{kind}_unit: {setting!r} is not a known unit. Use one such as {', '.join(EXAMPLES[kind])}.")
+    return unit
+
+
+def conversion(kind: str, unit: str | None) -> tuple[float, float, str]:
+    """Factor, offset and resulting unit: kWh or kW for meters, MWh or MW for load, °C, money per MWh."""
+    if unit is None:
+        return 1.0, 0.0, "as in the file"
+    if kind == "temperature":
+        return (5 / 9, -160 / 9, "°C") if unit == "°F" else (1.0, 0.0, "°C")
+    if kind == "prices":
+        money, energy = unit.split("/")
+        factor = (1e3 if energy == "kWh" else 1.0) / (100 if money in _HUNDREDTHS else 1)
+        return factor, 0.0, f"{(_HUNDREDTHS | _SYMBOLS).get(money, money)}/MWh"
+    prefix, base = unit.lower().split("w")
+    factor = _PREFIX_TO_KILO[prefix]
+    return (factor, 0.0, f"kW{base}") if kind == "meters" else (factor / 1e3, 0.0, f"MW{base}")

@@ -1,0 +1,77 @@
+"""What headings and cells say. The words themselves are in `data/words.yml`."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from clusterwise.files import DATA, read_yaml
+
+MISSING = {"", "-", "--", "---", "–", "—", "?", "n/a", "#n/a", "na", "n.a.", "n/e", "nan", "null", "none", "missing"}
+MISSING |= {"nd", "n/d", "k.a.", "no data", "unknown", "unavailable", "tieto puuttuu."}
+MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+WEEKDAY = r"^\pL+\.?,? +"  # any word before a date in figures
+_YEAR = r"(?:19|20)\d\d"
+_DATE = re.compile(
+    rf"([^\W\d]+\.?,? +)?({_YEAR}[-/.]\d\d?[-/.]\d|\d\d?[-/.] ?\d\d?[-/.] ?(\d{{4}}|\d\d(\s|,|$)))"
+    rf"|{_YEAR}([-/]| ?m|[- ]?w)\d\d?$|\d\d?[-/]{_YEAR}$|\d{{8}}[T ]\d|{_YEAR}[- ]{MONTH}"
+    rf"|(\w+,? )?(\d+\w{{0,2}}[-. ]*)?{MONTH}[-./ ,']*\d\d?",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"[-+−(]?[€$£]?[\d.,][\d.,'’\s]*(e[-+]?\d+)?([-€$£)%]|k?wh?)?", re.IGNORECASE)
+_UNIT = re.compile(r"\b(?:[kmg]? ?wh?|(?:kilo|mega)?watts?(?: hours?)?)(?: hh?| hr)?\b")
+
+
+def cell_kind(cell: str) -> str:
+    """'number', 'missing', 'date', 'time' (of day) or 'text'."""
+    if cell.replace(".", "", 1).isdecimal():  # most cells, and far quicker than the patterns
+        return "number"
+    cell = cell.strip()
+    if cell.lower() in MISSING:
+        return "missing"
+    if _DATE.match(cell):
+        return "date"
+    if re.match(r"\d\d?:\d\d", cell):
+        return "time"
+    return "number" if _NUMBER.fullmatch(cell) else "text"
+
+
+@cache
+def _patterns() -> dict[str, re.Pattern]:
+    groups = read_yaml(DATA / "words.yml")
+    return {name: re.compile(rf"\b(?:{'|'.join(words.split())})\b".replace("_", " ")) for name, words in groups.items()}
+
+
+@lru_cache(2**16)
+def plain(text: str) -> str:
+    """Lower-case words without accents, punctuation or units of energy.
+
+    >>> plain("StockCode"), plain("Määrä_[kWh]")
+    ('stock code', 'maara')
+    """
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-zD])", " ", text)
+    letters = [letter for letter in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(letter)]
+    return " ".join(_UNIT.sub(" ", re.sub(r"[\W_]+", " ", "".join(letters))).split())
+
+
+def has(text: str, *groups: str) -> bool:
+    """Whether a word of one of the groups is in the text."""
+    return any(_patterns()[group].search(plain(text)) for group in groups)
+
+
+def only(text: str, group: str, *allowed: str) -> bool:
+    """Whether the text has a word of the group, and no word that could be somebody's name.
+
+    >>> only("Gas usage", "commodity", "meters"), only("Gas Works", "commodity", "meters")
+    (True, False)
+    """
+    if not has(text, group):
+        return False
+    rest = plain(text)
+    for name in (group, *allowed, "filler"):
+        rest = _patterns()[name].sub(" ", rest)
+    return not rest.strip()
+
+
+def same_name(name: object) -> str:
+    """Ids that differ only in letter case or spacing are one id."""
+    return "".join(str(name).casefold().split())
