@@ -2,8 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Where the benchmark's peers live. A peer that is not there is reported as missing.
 PEERS ?= .peers
+# The studies whose reports are committed.
+STUDIES := greece europe london cambridge swiss hospital carparts orange-juice
+COMMA := ,
 
-.PHONY: reproduce test lab notebooks reports bench bench-peers bench-scale
+.PHONY: reproduce test lab notebooks reports evidence bench bench-peers bench-scale
 
 reproduce: .venv/installed  ## run the sample study
 	$(BIN)/clusterwise run sample
@@ -15,13 +18,17 @@ test: .venv/installed-test  ## lint, types and tests
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lab: .venv/installed  ## open JupyterLab
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --ServerApp.root_dir=. --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb
 
 notebooks: reproduce  ## refresh the outputs committed in notebooks/
 	$(BIN)/python docs/refresh_notebooks.py
 
 reports: .venv/installed  ## refresh the committed reports; needs the catalogue's data
-	for study in greece cambridge hospital; do $(BIN)/clusterwise run $$study || exit 1; done
+	for study in $(STUDIES); do $(BIN)/clusterwise run $$study || exit 1; done
+
+evidence: .venv/installed  ## draw all the evidence on clustering, from the committed reports
+	PATH="$(abspath $(BIN)):$$PATH" papermill notebooks/11_when_clustering_helps.ipynb - --no-progress-bar -p out reports/clustering \
+		-p planted_days 365 -p planted_seeds 5 -p evidence_reports "$(subst $() ,$(COMMA),$(STUDIES:%=reports/%))" > /dev/null
 
 bench: .venv/installed-test  ## time ours beside the peers, and rewrite docs/performance.md
 	$(BIN)/python -m benchmarks.peers $(PEERS) $(TASKS)
@@ -34,7 +41,7 @@ bench-scale: .venv/installed-test  ## 10,000 and 100,000 generated meters; needs
 bench-peers:  ## install R and statsforecast for the benchmark; needs micromamba
 	micromamba create -y -p $(abspath $(PEERS))/r -c conda-forge r-base r-kohonen r-e1071
 	$(PYTHON) -m venv $(PEERS)/statsforecast
-	$(PEERS)/statsforecast/bin/pip install statsforecast
+	$(PEERS)/statsforecast/bin/pip install statsforecast lightgbm
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
