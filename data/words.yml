@@ -34,10 +34,12 @@ meters: >-
   energy electric(ity)? consum\w* usage used? load demand power import\w* offtake delivered readings? a_plus 1_8_\d
   \w*verbrauch\w* \w*bezug energie\w* strom leistung \w*stand afname verbruik levering elektriciteit consommation
   soutirage puissance \w*kulutus forbru[gk]\w* forbrukning prelievo prelevata energia
+  pobor pobran\w* zuzycie spotreba odber poraba fogyasztas tarbimine paterins suvartojimas
 dial: \w*stand index odometer
 export: >-
   export\w* feed_?in fed_in inject\w* returned received surplus to_grid 2_8_\d einspeis\w* \w+einspeisung
-  teruglever\w* excedent\w* vertid[oa] immessa immissione ylijaama\w* myynti
+  teruglever\w* excedent\w* vertid[oa] immessa immissione ylijaama\w* myynti overskudd?\w*
+  overskott\w* inmatning innmating injec\w* oddan\w* dodavka oddaja betaplalas
 generation: generat\w* produc(ed|tion|tie) solar pv wind erzeugung \w*tuotanto produk[st]\w* battery
 register: >-
   day night (off_?|on_?|mid_?)?peak shoulder low high normal tariff? rate controlled t[1-4] ht nt hp hc f[1-3] dag

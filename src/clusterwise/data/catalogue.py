@@ -51,8 +51,9 @@ def fetch(file: str, sha256: str, url: str) -> Path:
         import pooch
 
     target = pooch.os_cache("clusterwise") / file
+    store = pooch.create(target.parent, "", registry={target.name: sha256}, urls={target.name: url}, retry_if_failed=2)
     try:
-        return Path(pooch.retrieve(url, f"sha256:{sha256}", target.name, target.parent))
+        return Path(store.fetch(target.name, progressbar=True))
     except (OSError, ValueError) as error:
         cause = "wrong checksum" if "hash" in str(error) else type(error).__name__
         raise InputError(

@@ -51,8 +51,8 @@ def interval_lengths(stamps: np.ndarray, ends: bool = False) -> np.ndarray:
         return interval_lengths(-stamps)
     distinct, position = np.unique(stamps, return_inverse=True)
     distance = pd.Series(np.diff(distinct))
-    if distance.empty:
-        return np.full(len(stamps), HOUR)
+    if distance.nunique() <= 1:
+        return np.full(len(stamps), HOUR if distance.empty else distance[0])
     run = distance.groupby((distance != distance.shift()).cumsum()).transform("size")
     steady = (run >= _SHORTEST_RUN) & (distance <= max(HOUR, distance.mode()[0]))
     # So is a short stretch of longer distances between the finest readings.

@@ -93,11 +93,10 @@ def _part_periods(rows: pd.DataFrame, recipe: Recipe) -> list[pd.Period]:
         slack = 2 * _DAY if first.freqstr == "M" else 0 * _DAY  # shops are shut at New Year
         uncovered = {first: days.iloc[0] - first.start_time - slack, last: last.end_time.normalize() - days.iloc[-1]}
         return [period for period, time in uncovered.items() if time >= quiet]
-    # Rows that are dated by their period's last day, but for the last one, which is "to date".
-    left = (sold["period"].dt.end_time - days).dt.days
-    return (
-        [last] if len(left) > 2 and left.iloc[:-1].max() <= 3 < left.iloc[-1] + 3 * (left.iloc[:-1].max() == 0) else []
-    )
+    # Where all rows are dated by their period's first day, or by about its last, an odd last one is "to date".
+    passed, left = (days - sold["period"].dt.start_time).dt.days, (sold["period"].dt.end_time - days).dt.days
+    odd = passed.iloc[:-1].max() == 0 or left.iloc[:-1].max() < min(left.iloc[-1], 4)
+    return [last] if len(days) > 2 and odd and passed.iloc[-1] > 0 and left.iloc[-1] > 0 else []
 
 
 def _grid(rows: pd.DataFrame, column: object, periods: pd.PeriodIndex, names: pd.Index, mean: bool) -> pd.DataFrame:

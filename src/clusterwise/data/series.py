@@ -12,7 +12,7 @@ from clusterwise.data.clock import DAY, HOUR, Intervals
 from clusterwise.data.joining import Piece, join, side_by_side
 from clusterwise.data.reading import Reading, read_all
 from clusterwise.reading import units
-from clusterwise.reading.check import check_dials, check_grid, check_size, check_totals
+from clusterwise.reading.check import check_dials, check_grid, check_size, check_solar, check_totals
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.read import Records
 from clusterwise.reading.recipe import Recipe
@@ -170,6 +170,8 @@ def read_pieces(tables: Iterable[Table], questions: Questions) -> list[Piece]:
         reading = to_reading(table, recipe, records)
         if recipe.kind == "meters":
             check_totals(table, reading.frame, questions)
+            if recipe.wide and questions.given.wide is None and len(recipe.columns) <= 3:
+                check_solar(table, reading.frame, questions)
             if recipe.cumulative is None:
                 check_dials(table, reading.frame, questions)
         pieces.append(Piece(table.path, table.sheet, reading))

@@ -62,7 +62,9 @@ def check_records(table: Table, records: Records, recipe: Recipe, questions: Que
         if only_negative or is_far:
             row = records.rows[(values == extreme).any(axis=1).argmax()]
             cause = f"{extreme:.12g} in row {row} is far from all other values. Does it mark a missing one?"
-            questions.ask(table, cause, {"missing": [float(extreme)]}, {"missing": []})
+            questions.ask(
+                table, cause, {"missing": [int(extreme) if extreme % 1 == 0 else float(extreme)]}, {"missing": []}
+            )
 
 
 def check_dials(table: Table, frame: pd.DataFrame, questions: Questions) -> None:
@@ -72,10 +74,19 @@ def check_dials(table: Table, frame: pd.DataFrame, questions: Questions) -> None
     rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
     for position in np.flatnonzero((rises >= 30) & (rises > 8 * falls)):
         if falls[position] <= 1 or window.iloc[:, position].nunique() > 30:
-            cause = (
-                f"the values of {frame.columns[position]!r} keep rising. Are they a register's, or each interval's use?"
-            )
+            whose = f" of {frame.columns[position]!r}" if frame.columns[position] else ""
+            cause = f"the values{whose} keep rising. Are they a register's, or each interval's use?"
             questions.ask(table, cause, {"cumulative": True}, {"cumulative": False})
+
+
+def check_solar(table: Table, frame: pd.DataFrame, questions: Questions) -> None:
+    """Of a site's few columns, one that is zero all night and highest at noon is not a customer's use."""
+    night, noon = frame.between_time("23:00", "03:00"), frame.between_time("10:00", "15:00")
+    is_solar = (night.max() == 0) & (noon.mean() > 2 * frame.mean())
+    if is_solar.any() and not is_solar.all():
+        use, solar = frame.columns[~is_solar][0], frame.columns[is_solar][0]
+        cause = f"{solar!r} follows the sun. Is it energy fed in, production to leave out, or a meter of its own?"
+        questions.ask(table, cause, {"export": solar, "value": use}, {"ignore": [solar]}, {"wide": True})
 
 
 def check_totals(place: object, frame: pd.DataFrame, questions: Questions) -> None:
@@ -94,7 +105,7 @@ def check_totals(place: object, frame: pd.DataFrame, questions: Questions) -> No
 
 def check_size(place: object, frame: pd.DataFrame, unit: str, recipe: Recipe, questions: Questions) -> None:
     """Values that are a thousand times off. `frame` is in kWh for meters, and in `unit` for prices."""
-    if questions.given.units or f"{recipe.kind}_unit" in questions.open or "cumulative" in questions.open:
+    if questions.given.units or questions.open:  # a stand-in for an answer may be the cause
         return
     stated = next(iter(recipe.units.values())) if isinstance(recipe.units, dict) and recipe.units else ""
     sample = frame.iloc[:: len(frame) // 2000 * 2 + 1, :500].abs()
@@ -102,13 +113,14 @@ def check_size(place: object, frame: pd.DataFrame, unit: str, recipe: Recipe, qu
     if recipe.kind == "prices":
         typical, high = sample.iloc[:, 0].quantile([0.5, 0.95])
         if 0 < high < _LOWEST_PRICE or typical > _HIGHEST_PRICE * _PER_EURO.get(unit.split("/")[0], 12):
-            problem = f"a typical price would be {typical:,.4g} {unit}"
+            problem = f"a typical price would be {typical:,.2f} {unit}"
     elif recipe.kind == "meters":
         kwh = sample.mean().median()
         kw = kwh * 3600 / (frame.index[1] - frame.index[0]).total_seconds()
-        is_like_a_home = frame.shape[1] < 5 and (sample.max() > 2 * sample.mean()).all()  # plants run more evenly
+        is_like_a_home = frame.shape[1] < 5 and (sample.max() > 1.5 * sample.mean()).all()  # plants run more evenly
+        is_users_word = recipe.unit and not recipe.default_unit
         is_said_large = stated.startswith(("M", "G")) and not recipe.unit
-        if not is_said_large and kw > (_HOME_KW if is_like_a_home else _CUSTOMER_KW):
+        if not is_said_large and kw > (_HOME_KW if is_like_a_home or is_users_word else _CUSTOMER_KW):
             problem = f"a typical meter would use {kw * 8760:,.0f} kWh a year"
     if problem:
         answers = [{"units": other} for other in EXAMPLES[recipe.kind] if other != stated] + [{"units": stated}]

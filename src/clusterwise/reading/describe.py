@@ -11,7 +11,7 @@ from clusterwise.reading.describe_clock import describe_clock
 from clusterwise.reading.describe_columns import find_values, number_columns
 from clusterwise.reading.describe_rows import find_keys, find_rows, free_columns
 from clusterwise.reading.describe_time import describe_spelling, find_time, has_times
-from clusterwise.reading.describe_values import find_decimal, find_units
+from clusterwise.reading.describe_values import ask_about_decimal, find_units, proven_decimal
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.table import Table
@@ -41,19 +41,24 @@ def kind_of(table: Table) -> str | None:
     names = list(table.cells.columns[:60])
     if layout := find_layout(table):
         return layout["kind"]
-    if any(only(name, "product", "id") for name in names) or sum(cell_kind(name) == "date" for name in names) > 2:
-        return "sales"
-    if any(find_unit("meters", name) in ("kWh", "Wh") and not has(name, "prices") for name in names):
-        return "prices" if all(find_unit("prices", name) for name in names if find_unit("meters", name)) else "meters"
-    if any(only(name, "id") for name in names) and not any(only(name, "sales") for name in names):
+    units = [find_unit("prices", name) or find_unit("meters", name) for name in names]
+    dates = [name for name in names[:15] if table.holds[name] == "date"]
+    is_timed = "time" in table.holds.values() or any(has_times(table, name) for name in dates)
+    is_timed = is_timed or any(cell_kind(name) == "time" or only(name, "hour") for name in names)
+    if "kWh" in units or "Wh" in units:
         return "meters"
-    for kind in ("load", "sales", "meters", "prices", "temperature"):
+    if not is_timed and not any(has(name, "temperature", "load") for name in names):
+        return "prices" if any("/" in (unit or "") for unit in units) else "sales"
+    if any(only(name, "product", "id") for name in names) and any(only(name, "sales") for name in names):
+        return "meters" if any(only(name, "unit") for name in names) else "sales"
+    if any(only(name, "id") for name in names):
+        return "meters"
+    for kind in ("load", "meters", "prices", "temperature"):
         if any(has(name, kind) for name in names):
             return kind
-    dates = [name for name in names[:3] if table.holds[name] == "date"]
-    if len(names) > 2 and dates:  # a column for each series: times of day are meters'
-        return "meters" if has_times(table, dates[0]) or cell_kind(names[-2]) == "time" else "sales"
-    return None
+    if len(names) > 2:
+        return "meters"
+    return "load" if "MW" in units else None
 
 
 def _matching(name: str, options: Iterable[str]) -> list[str]:
@@ -135,13 +140,14 @@ def describe(table: Table, questions: Questions) -> Recipe:
     describe_spelling(table, recipe, questions)
     find_keys(table, recipe, questions)
     numbers, stated = number_columns(table, recipe), recipe.decimal
-    recipe.decimal = stated or find_decimal(table, recipe, recipe.columns + numbers)[0]
+    recipe.decimal = stated or proven_decimal(table, recipe.columns + numbers)
     find_values(table, recipe, numbers, questions)
-    if not stated:
-        recipe.decimal, doubt = find_decimal(table, recipe, recipe.columns + recipe.drivers)
-        if doubt:
-            cause = f"the mark in {doubt} could be a decimal or group thousands. Which mark is the decimal one?"
-            questions.ask(table, cause, {"decimal": "comma"}, {"decimal": "point"})
+    if recipe.decimal and not stated:  # the values' own cells have the last word
+        recipe.decimal = proven_decimal(table, recipe.columns[:3]) or recipe.decimal
+    elif not recipe.decimal:
+        recipe.decimal = proven_decimal(table, recipe.drivers)
+    if not recipe.decimal:
+        ask_about_decimal(table, recipe, questions)
     if recipe.kind != "sales":
         _place(table, recipe, questions)
         describe_clock(table, recipe, questions)

@@ -85,7 +85,7 @@ def _seems_to_end(table: Table, recipe: Recipe, questions: Questions) -> bool:
     if recipe.kind == "prices" or step > HOUR or first == 0 or (own_first == 0 and recipe.kind != "meters"):
         return False
     both_edges = (step, 0) in ((first, last), (own_first, own_last))
-    one_edge = own_first != 0 and (step in (first, own_first) or last == 0)
+    one_edge = step in (first, own_first) or last == 0
     # Hourly data that were cut at the midnight of the zone to the west also run from 01:00 to 00:00.
     if both_edges and (step < HOUR or (recipe.kind == "meters" and local is own)):
         return True

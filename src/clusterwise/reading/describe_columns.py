@@ -29,13 +29,15 @@ def _is_generic(heading: str, kind: str) -> bool:
 
 def _is_label(table: Table, column: str) -> bool:
     """Whether a column's numbers count the rows, tell the calendar or are somebody's number."""
-    is_calendar, is_id = only(column, "calendar", "time"), only(column, "id", "place")
-    if not (is_calendar or is_id or column == table.cells.columns[0]):
+    is_calendar = only(column, "calendar", "time") or only(column, "end", "time")
+    if not (is_calendar or len(table.holds) <= FEW or only(column, "id", "place") or column == table.cells.columns[0]):
         return False
     numbers = pd.to_numeric(table.cells[column].head(1000), errors="coerce")
     if not (numbers % 1 == 0).all():
         return False
-    return is_calendar or (is_id and numbers.nunique() == 1 and numbers.iloc[0] > 99) or (numbers.diff()[1:] == 1).all()
+    is_fixed = numbers.nunique() == 1 and numbers.iloc[0] > (99 if has(column, "id", "place") else 99_999)
+    is_calendar = is_calendar and numbers.nunique() <= 60  # "Day" may also be a register
+    return is_calendar or is_fixed or (column == table.cells.columns[0] and (numbers.diff()[1:] == 1).all())
 
 
 def number_columns(table: Table, recipe: Recipe) -> list[str]:
@@ -54,14 +56,14 @@ def _pilot(table: Table, columns: list[str], recipe: Recipe) -> pd.DataFrame:
 
 
 def _dials(values: pd.DataFrame) -> tuple[list[str], list[str]]:
-    """The registers, which move one way and stand far above what an interval adds; and the columns that vary."""
+    """The registers, which move one way, for long or far above what an interval adds; and the columns that vary."""
     dials, varying = [], []
     for name, own in values.items():
         steps = np.diff(own.dropna())
         steps = steps[steps != 0]
         if abs(np.sign(steps).sum()) < len(steps):
             varying.append(name)
-        elif len(steps) >= 6 and own.min() > 50 * np.median(abs(steps)):
+        elif len(set(steps.round(6))) > 40 or (len(steps) >= 6 and own.min() > 50 * np.median(abs(steps))):
             dials.append(name)
     return dials, varying
 
@@ -73,7 +75,12 @@ def _without_derived(table: Table, recipe: Recipe, columns: list[str]) -> list[s
         if any(_is_generic(name, "meters") and units[name].endswith("Wh") for name in columns):
             columns = [name for name in columns if not units[name].endswith("W")]
         dials, varying = _dials(_pilot(table, columns, recipe))
-        if dials and not recipe.cumulative and any(_is_generic(name, "meters") for name in varying):
+        if (
+            dials
+            and not recipe.cumulative
+            and any(has(name, "meters") or _is_generic(name, "meters") for name in varying)
+            and any(has(name, "meters") for name in dials)
+        ):
             columns = [name for name in columns if name not in dials and not has(name, "dial")]
     totals = [name for name in columns if only(name, "total", recipe.kind, "value")]
     rest = [name for name in columns if name not in totals]
@@ -124,12 +131,14 @@ def _many_values(table: Table, recipe: Recipe, numbers: list[str], questions: Qu
         columns = named
     flows = [name for name in columns if kind == "meters" and has(name, "export", "generation")]
     registers = [name for name in columns if kind == "meters" and has(name, "register")]
+    with_unit = [name for name in columns if find_unit(kind, table.heading(name))]
+    is_mixed = len(with_unit) == 1 and re.search(r"[(\[]", table.heading(with_unit[0])) is not None
     recipe.value = columns
     if recipe.wide is not None or (columns == named == registers and not flows):
         return
     if len(columns) == 1:
         recipe.wide = not (single or named or recipe.export or columns[0].startswith("column "))
-    elif single or recipe.export or (len(columns) <= 4 and max(len(named), len(registers)) > 1):
+    elif single or recipe.export or (len(columns) <= 4 and (is_mixed or max(len(named), len(registers)) > 1)):
         uses = [name for name in named + columns if name not in flows] or columns
         answers: list[dict] = [{"value": name} for name in dict.fromkeys(uses[:5])]
         answers += [{"value": uses[0], "export": name} for name in flows[:1]]
@@ -152,8 +161,8 @@ def _one_value(table: Table, recipe: Recipe, numbers: list[str], questions: Ques
     if recipe.zone:
         exact = [name for name in numbers if name.lower() == recipe.zone.lower()]
         within = [name for name in numbers if re.search(rf"(?i)(?<![\w/]){re.escape(recipe.zone)}(?![\w/])", name)]
-        if len(numbers) == 1 and has(numbers[0], "prices") and recipe.layout == "Nord Pool data portal" and not within:
-            table.refuse(f"there are no prices for {recipe.zone!r}. Correct prices_zone.", column=numbers[0])
+        if not within and any(re.match(r"[A-Z]{2,3}\d? Price", name) for name in numbers):
+            table.refuse(f"there are no prices for {recipe.zone!r}. Set prices_zone to one in {numbers}.")
         numbers = exact or within or numbers
     if kind == "load":
         numbers = [name for name in numbers if not has(name, "other", "prices", "temperature", "forecast")] or numbers

@@ -22,7 +22,15 @@ class OtherCommodity(InputError):
 def free_columns(table: Table, recipe: Recipe) -> list[str]:
     """The columns that have no role yet."""
     taken = {*recipe.parts.values(), recipe.step, recipe.temperature, recipe.forecast, *recipe.drivers}
-    for role in (recipe.end, recipe.id, recipe.value, recipe.export, recipe.ignore, recipe.sum_over):
+    for role in (
+        recipe.end,
+        recipe.id,
+        recipe.value,
+        recipe.export,
+        recipe.ignore,
+        recipe.sum_over,
+        recipe.export_rows,
+    ):
         taken.update(role or [])
     return [name for name in table.holds if name not in taken]
 
@@ -47,7 +55,7 @@ def _repeats(table: Table, recipe: Recipe, *columns: str) -> float:
 def find_rows(table: Table, recipe: Recipe) -> None:
     """Columns whose cells say that a row is another zone, another commodity, an export or a register."""
     keep = dict(recipe.keep or {})
-    for name in free_columns(table, recipe) + (recipe.sum_over or []):
+    for name in [*free_columns(table, recipe), *(recipe.sum_over or []), *(recipe.export_rows or {})]:
         if table.holds[name] != "text":
             continue
         texts = [text for text in keep.get(name) or table.texts(name).unique()[:100] if text]
@@ -58,7 +66,7 @@ def find_rows(table: Table, recipe: Recipe) -> None:
         if recipe.kind != "meters" or len(texts) > FEW or has(name, "remark"):
             continue
         foreign = [text for text in texts if name not in keep and (has(text, "commodity") or FOREIGN.search(text))]
-        exports = [text for text in texts if text not in foreign and (has(text, "export") or text in ("A-", "-A"))]
+        exports = [text for text in texts if text not in foreign and has(text, "export")]
         imports = [text for text in texts if text not in foreign + exports]
         all_known = all(has(text, "meters", "register") or find_unit("meters", text) for text in imports)
         if not has(name, "type") and not (all_known and (imports or not has(name, "id"))):
@@ -75,7 +83,7 @@ def find_rows(table: Table, recipe: Recipe) -> None:
 
 
 def _meter_id(table: Table, recipe: Recipe) -> list[str]:
-    free = [name for name in free_columns(table, recipe) if name not in (recipe.export_rows or {})]
+    free = free_columns(table, recipe)
     ids = [name for name in free[:FEW] + free[FEW:][-3:] if only(name, "id", "place") and _is_code(table, name)]
     if ids and _repeats(table, recipe) < _CLOCK_CHANGES:  # then numbers under "household" are readings if they vary
         ids = [name for name in ids if table.holds[name] != "number" or len(table.texts(name)) <= 3]
@@ -87,7 +95,7 @@ def _meter_id(table: Table, recipe: Recipe) -> list[str]:
 def _explain_repeats(table: Table, recipe: Recipe, questions: Questions) -> None:
     """Where stamps repeat, some column tells the rows apart, and needs a role."""
     free = free_columns(table, recipe)
-    repeats = _repeats(table, recipe) if 1 < len(free) + bool(recipe.value) and len(free) < 3 * FEW else 0
+    repeats = _repeats(table, recipe) if (0 if recipe.value else 1) < len(free) < 3 * FEW else 0
     if repeats < _CLOCK_CHANGES:
         return
     free = [name for name in free if table.holds[name] == "text" or not has(name, recipe.kind, "value")]
@@ -115,12 +123,17 @@ def _product_id(table: Table, recipe: Recipe, questions: Questions) -> list[str]
         free = [name for name in free if _is_code(table, name) and (repeats or len(table.texts(name)) == 1)]
     if products := [name for name in free if only(name, "product", "id", "remark")]:
         return [max(products, key=lambda name: len(table.texts(name)))]  # a code is finer than a name
-    others = [name for name in free if table.holds[name] != "number" or has(name, "id", "place")] or free
-    others = [name for name in others if len(table.texts(name)) > 1 or recipe.across]
-    is_label = len(others) == 1 and (recipe.across or table.holds[others[0]] == "text" or has(others[0], "id"))
-    if others and (not is_label or has(others[0], "place")) and others != recipe.groups:
-        answers = [*({"id": name} for name in others), {"id": [], "repeats": "add"}]
-        questions.ask(table, "no column is named as the product's. What is to be forecast?", *answers)
+    others = [name for name in free if len(table.texts(name)) > 1 or recipe.across]
+    if not others:
+        return []
+    codes = [table.distinct(name)[0] for name in others]
+    are_alike = all(own.max() == combine(codes, 1).max() for own in codes)  # such as a code and its name
+    is_label = recipe.across or table.holds[others[0]] == "text" or has(others[0], "id")
+    if others != recipe.groups and not (are_alike and is_label and not has(" ".join(others), "place")):
+        answers = [{"id": name} for name in others] + ([] if are_alike else [{"id": others}])
+        cause = "no column is named as the product's. What is to be forecast?"
+        questions.ask(table, cause, *answers, {"id": [], "repeats": "add"})
+        return others
     return others[:1]
 
 

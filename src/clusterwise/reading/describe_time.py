@@ -49,7 +49,8 @@ def _date_parts(table: Table, recipe: Recipe, likely: list[str], questions: Ques
 
 def _hour_parts(table: Table, free: list[str]) -> dict[Any, str]:
     free = [name for name in free if table.holds[name] != "date"]
-    hours = [name for name in free if table.holds[name] == "time" or only(name, "hour", "time") or only(name, "time")]
+    named = [name for name in free if any(only(name, group, "time") for group in ("hour", "time", "start", "end"))]
+    hours = [name for name in free if table.holds[name] == "time" or name in named]
     if not hours:
         return {}
     hour = min(hours, key=lambda name: (has(name, "end"), table.holds[name] != "time", -len(table.texts(name))))

@@ -66,23 +66,30 @@ def _proves_decimal(cells: pd.Series, mark: str, other: str) -> bool:
     return bool(cells.str.contains(rf"{not_three_after}|{no_group_before}|[{other}]\d{{3}}[{other}]").any())
 
 
-def find_decimal(table: Table, recipe: Recipe, columns: list[str]) -> tuple[Literal["point", "comma"], str | None]:
-    """The mark that some cell proves to be the decimal one; else the point, and any cell that leaves it in doubt."""
-    doubt, separator, types = None, recipe.separator, table.cells.dtypes.to_dict()
-    for name in [name for name in columns if isinstance(types[name], pd.StringDtype)]:
+def proven_decimal(table: Table, columns: list[str]) -> Literal["point", "comma"] | None:
+    for name in columns:
         cells = table.cells[name]
-        for part in (cells.head(100), cells):
+        for part in (cells.head(100), cells) if isinstance(cells.dtype, pd.StringDtype) else ():
             if _proves_decimal(part, ".", ","):
-                return "point", None
+                return "point"
             if _proves_decimal(part, ",", "."):
-                return "comma", None
-        marked = cells[cells.str.contains(r"[.,]\d")]
-        if marked.empty or doubt:
+                return "comma"
+    return None
+
+
+def ask_about_decimal(table: Table, recipe: Recipe, questions: Questions) -> None:
+    """Where no cell proves the mark, it is a point, unless that is in doubt."""
+    for name in recipe.columns + recipe.drivers:
+        cells = table.cells[name]
+        marked = cells[cells.str.contains(r"[.,]\d")] if isinstance(cells.dtype, pd.StringDtype) else cells[:0]
+        if marked.empty:
             continue
         if "," in marked.iloc[0]:  # where commas also part the cells, 32,220 MW or 1,200 pieces are thousands
-            is_doubtful = not (separator == "," and recipe.kind in ("load", "sales"))
+            is_doubtful = not (recipe.separator == "," and recipe.kind in ("load", "sales"))
         else:
             is_whole = find_unit("meters", recipe.unit or name) in ("W", "Wh") or cells.str.fullmatch(r"\d\d\d?").any()
-            is_doubtful = separator == ";" or (separator is not None and is_whole)
-        doubt = f"{marked.iloc[0]!r} in row {marked.index[0]}" if is_doubtful else None
-    return "point", doubt
+            is_doubtful = recipe.separator == ";" or (recipe.separator is not None and is_whole)
+        if is_doubtful:
+            cause = f"the mark in {marked.iloc[0]!r} could be a decimal or group thousands. Which is the decimal one?"
+            questions.ask(f"{table}, row {marked.index[0]}", cause, {"decimal": "comma"}, {"decimal": "point"})
+            return

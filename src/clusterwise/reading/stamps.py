@@ -1,9 +1,12 @@
 """From the time columns of a table to a stamp for each value."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.table import Table
@@ -15,7 +18,7 @@ IN_FIGURES = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b\.?,?"  # in any of th
 ORDERS = {"day_first": r"\3-\2-\1", "month_first": r"\3-\1-\2", "year_first": r"\1-\2-\3"}
 TIME_OF_DAY = (
     r"(?i)^\D*?(?P<hour>\d{1,3})(?:[:.h](?P<minute>\d\d?)(?::(?P<second>\d\d)[.\d]*)?)?\s*(?P<half>[ap]\.?m)?"
-    r"(?:(?:\s*(?:UTC|GMT))?(?P<offset>\+\d\d?(?::\d\d)?)|\D?\s*(?:[-–]|to)\s*\D?(?P<end>\d.*))?(?: #\d|\D*)$"
+    r"(?:(?:\s*(?:UTC|GMT))?(?P<offset>\+\d\d?(?::?\d\d)?)|\D?\s*(?:[-–]|to)\s*\D?(?P<end>\d.*))?(?: #\d|\D*)$"
 )
 _INTERVAL = r"\s+(?:-|–|to)\s+"
 _OFFSET = r"[ T]\d.*\d(?:Z| ?[-+]\d\d(?::?\d\d)?)$"
@@ -52,8 +55,13 @@ def _parse_dates(text: pd.Series, dates: str | None) -> pd.Series:
     if dates and "%" in dates:
         return pd.to_datetime(text, format=dates, errors="coerce", utc="%z" in dates)
     aware = bool(text.iloc[:: len(text) // 20 + 1].str.contains(_OFFSET + r"|(?:UTC|GMT) ?[-+]\d").mean() > 0.5)
-    if text.str.fullmatch(r"\d{4}-\d\d-\d\d[ T]([01]\d|2[0-3])[:\d]+" + (r"(Z|[-+][:\d]+)" if aware else "")).all():
-        return pd.to_datetime(text, format="ISO8601", errors="coerce", utc=aware)
+    text = in_order(text, dates) if dates else text
+    iso = text.str.fullmatch(r"\d{4}-\d\d-\d\d[ T]([01]\d|2[0-3])[:\d]+" + (r"(Z|[-+][:\d]+)" if aware else ""))
+    times = pd.to_datetime(text.where(iso), format="ISO8601", errors="coerce", utc=aware).dt.as_unit("us")
+    if iso.all():
+        return times
+    if iso.any():  # only the odd ones need the slow way
+        return times.where(iso, _respelt(text[~iso], dates, aware))
     if text.str.fullmatch(r"\d{10}|\d{13}").all() and not text.str.match("19|20").all():
         return pd.to_datetime(text.str[:10].astype(int), unit="s", utc=True)
     if text.str.fullmatch(r"[2-6]\d{4}([.,]\d+)?").all():
@@ -61,6 +69,10 @@ def _parse_dates(text: pd.Series, dates: str | None) -> pd.Series:
     if text.str.fullmatch(r"(?i)\d{4}[- ]?w\d\d?").all():  # an ISO week is known by its Monday
         weeks = text.str.replace(r"(?i)[- ]?w", " ", regex=True) + " 1"
         return pd.to_datetime(weeks, format="%G %V %u", errors="coerce")
+    return _respelt(text, dates, aware)
+
+
+def _respelt(text: pd.Series, dates: str | None, aware: bool) -> pd.Series:
     for spelling, iso in _SPELLINGS:
         text = text.str.replace(spelling, iso, regex=True)
     text = in_order(text, dates) if dates else text
@@ -91,9 +103,9 @@ def _dates(table: Table, column: str, recipe: Recipe) -> Stamps:
     if recipe.period and "%" not in (recipe.dates or ""):  # a sale belongs to the day on its own clock
         text = text.str.replace(r",?[T ]\d\d?:\d\d.*", "", regex=True)
     ends = None
-    if text.head(1).str.contains(_INTERVAL + r".*\d").all():
-        ends = text.str.replace(f".*{_INTERVAL}", "", regex=True)
-        text = text.str.replace(f"{_INTERVAL}.*", "", regex=True)
+    if re.search(_INTERVAL + r".*\d", text.iloc[0]):
+        halves = pc.split_pattern_regex(pa.array(text + " - "), _INTERVAL)
+        text, ends = (pc.list_element(halves, half).to_pandas() for half in (0, 1))
     parsed = _parse_dates(text, recipe.dates)
     _require(table, column, parsed.dt.year.between(1900, 2200).to_numpy()[codes], what)
     times = pd.DatetimeIndex(parsed)
@@ -109,7 +121,7 @@ def _dates(table: Table, column: str, recipe: Recipe) -> Stamps:
 
 def time_of_day(text: pd.Series) -> pd.DataFrame:
     """For `14:30`, `2:30 pm`, `1430`, `h14` or `14-15`: its `minutes`, its `number` if plain, its `end` and `offset`."""
-    if text.str.fullmatch(r"\d{4}").any():
+    if text.str.fullmatch(r"\+?\d{4}").any():
         text = text.str.zfill(4).str.replace(r"(\d\d)$", r":\1", regex=True)
     parts = text.str.replace(r"^1(899|900)-\S+ ", "", regex=True).str.extract(TIME_OF_DAY)  # Excel's day zero
     hour, minute, second = (parts[name].astype(float) for name in ("hour", "minute", "second"))

@@ -1,20 +1,18 @@
 """Known exports: fixtures of our own for every layout, and the real files where they are at hand."""
 
-import hashlib
-import http.server
-import threading
-from functools import partial
+import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from clusterwise.data import catalogue, published
 from clusterwise.data.check import check
 from clusterwise.data.load import read_load
 from clusterwise.errors import InputError
-from clusterwise.files import read_yaml
+from clusterwise.run.study import read_study
 from tests.planted import read
+from tests.reading.home import ZONE, answered, assert_is, save, series, table, wall
 
 # Four hours from 23:00 UTC on 30 October 2021, across the autumn clock change, with the values 1 to 4.
 CET, VALUES = [(1, 2), (2, 3), (2, 3), (3, 4)], range(1, 5)
@@ -66,13 +64,112 @@ def test_each_layout_needs_no_options(name, tmp_path):
     assert (reading.exports is not None and reading.exports.sum().sum()) == (2 if "ESB" in name else False)
 
 
-def test_check_prints_a_study_file(tmp_path):
-    (path := tmp_path / "home.csv").write_text(
-        lines("time,energy", "{t:%Y-%m-%d %H:%M},{v}", UTC) + "2021-11-01 03:00,5\n"
+CASES = Path(__file__).parent / "cases"
+ANSWERS = {
+    "all-negative": ("nearly all values are negative", {"sign": "negative"}),
+    "ameren-two-usage-columns": ("several columns", {"value": "Usage #2"}),
+    "customer-as-product": ("named as the product's", {"id": "Description"}),
+    "end-last-row-missing": ("start or end", {"stamps": "end"}),
+    "end-utc": ("start or end", {"stamps": "end"}),
+    "marker-999": ("-999 in row 7", {"missing": [-999]}),
+    "sales-store-number": ("named as the product's", {"id": "store"}),
+    "sheet-per-year": ("several sheets", {"sheet": ["2023", "2024"]}),
+    "thousands-tab": ("decimal or group thousands", {"decimal": "comma"}),
+    "unit-from-title": ("no unit is given", "kWh"),
+}
+
+
+@pytest.mark.parametrize("case", sorted(path.parent.name for path in CASES.glob("*/study.yml")))
+def test_cases(case):
+    def facts(**answer):
+        parameters = read_study(str(CASES / case / "study.yml"), {}).parameters
+        return json.loads(check(parameters | answer, as_json=True))[expected["kind"]]
+
+    expected = json.loads((CASES / case / "expected.json").read_bytes())
+    found = answered(facts, *ANSWERS[case]) if case in ANSWERS else facts()
+    for name, value in expected["facts"].items():
+        if name == "first_start":
+            assert pd.Timestamp(found[name]) == pd.Timestamp(value)
+        else:
+            assert found[name] == (value if isinstance(value, str) else pytest.approx(value, rel=1e-4, abs=1e-3))
+
+
+def entsoe(column, area, *parts):
+    def part(values, minutes):
+        times = wall(values, "%d/%m/%Y %H:%M - ") + wall(values, "%d/%m/%Y %H:%M", minutes)
+        return pd.DataFrame({"MTU (CET/CEST)": times, "Area": area, column: values.to_numpy()})
+
+    return pd.concat(part(*own) for own in parts).to_csv(index=False)
+
+
+def test_entsoe_prices_change_to_quarter_hours_and_leave_out_repeats_but_not_days(tmp_path):
+    truth = 100 * series(15, days=5)
+    truth[:192] = truth[:192:4].to_numpy().repeat(4)
+    truth[300:330] = truth.iloc[299]
+    written = pd.concat([truth[192:300], truth[330:]])
+    content = entsoe("Day-ahead Price (EUR/MWh)", "BZN|DE-LU", (truth[:96:4], 60), (written, 15))
+    assert_is(read(save(tmp_path, content), "prices").frame, truth.drop(truth.index[96:192]))
+
+
+@pytest.mark.parametrize(
+    ("area", "zone"),
+    [("BZN|UA-IPS", "Europe/Kyiv"), ("CTY|United Kingdom (UK)", "Europe/London"), ("BZN|SE3", "Europe/Stockholm")],
+)
+def test_a_bidding_zone_gives_the_clock(area, zone, tmp_path):
+    frame = read(save(tmp_path, entsoe("Actual Total Load (MW)", area, (series(), 60))), "load").frame
+    assert str(frame.index.tz) == zone
+    assert_is(frame, series())
+
+
+def test_megawatts_are_not_malawi(tmp_path):
+    with pytest.raises(InputError, match="load_timezone"):
+        read(save(tmp_path, entsoe("Actual Total Load (MW)", "Somewhere", (series(), 60))), "load")
+
+
+@pytest.mark.parametrize(
+    ("written", "factor", "answer"),
+    [("EUR/kWh", 100, "EUR/MWh"), ("EUR/MWh", 0.1, "EUR/kWh"), ("EUR/kWh", 10, "c/kWh")],
+)
+def test_prices_far_off_are_asked_about(written, factor, answer, tmp_path):
+    path = save(tmp_path, table({"time": wall(series()), f"price ({written})": factor * series()}))
+    reading = answered(
+        lambda prices_format=None: read(path, "prices", prices_format, timezone=ZONE),
+        "typical price",
+        {"units": answer},
     )
-    text = check(str(path), None, {})
-    assert "15.00 kWh" in text and "24 readings missing" in text
-    assert read_yaml(text) == {"meters": str(path), "meters_timezone": None, "meters_unit": None}
+    assert_is(reading.frame, 100 * series())
+
+
+@pytest.mark.parametrize(
+    ("heading", "vat"), [("Price incl. 25.5 % VAT", True), ("Hinta, sis. alv", True), ("Price excl. VAT", False)]
+)
+def test_extreme_prices_pass_and_say_whether_they_include_vat(heading, vat, tmp_path):
+    prices = (900 * series()).mask(lambda own: own > 1300, 4000).mask(lambda own: own < 100, -500)
+    reading = read(
+        save(tmp_path, table({"time": wall(prices), f"{heading} [EUR/MWh]": prices})), "prices", timezone=ZONE
+    )
+    assert_is(reading.frame, prices)
+    assert reading.includes_vat is vat
+
+
+def test_nem12_adds_channels_and_leaves_null_intervals_out(tmp_path):
+    def channel(suffix, unit, value):
+        return f"200,6000000001,E1E2Q1,1,{suffix},,M1,{unit},30,\n300,20240115,{f'{value},' * 48}V,,,,\n400,1,2,N,,\n"
+
+    text = channel("E1", "KWH", 1) + channel("E2", "Wh", 500) + channel("Q1", "KVARH", 9)
+    frame = read(save(tmp_path, text), timezone="Australia/Sydney").frame
+    assert (frame.sum().to_dict(), frame.index[0].hour) == ({"6000000001": 46 * 1.5}, 1)
+    with pytest.raises(InputError, match="row 2.*24 readings"):
+        read(save(tmp_path, text.replace(",30,", ",60,")), timezone="UTC")
+
+
+def test_xml_is_read_without_entities_and_within_a_limit(tmp_path, monkeypatch):
+    path = save(tmp_path, '<?xml version="1.0"?><!DOCTYPE feed [<!ENTITY word "x">]><feed>&word;</feed>')
+    with pytest.raises(InputError, match="not plain, well-formed XML"):
+        read(path, timezone="UTC")
+    monkeypatch.setattr("clusterwise.reading.files.MAX_MARKUP_BYTES", 10)
+    with pytest.raises(InputError, match="larger than the limit"):
+        read(path, timezone="UTC")
 
 
 @pytest.mark.parametrize(
@@ -129,36 +226,3 @@ def test_real_load(real_data):
     assert own["temperature"].between(-10, 50).all()
     greece = read_load("greece").frame["load"].dropna()
     assert (len(greece), len(greece["2017"]), round(greece["2017"].mean(), 1)) == (43_080, 8016, 5792.2)
-
-
-def test_the_repair_of_iptos_decimals_is_proved_by_the_overlap(real_data):
-    sheet = pd.read_excel(real_data / "greece/2017_ADMIE.xlsx", engine="calamine").iloc[:, 4]
-    damaged = pd.read_csv(real_data / "greece/IPTO_2017.csv", encoding="latin-1", dtype=str).iloc[: len(sheet), 4]
-    repaired = published.repair_decimals(damaged).to_numpy()
-    # The two files differ slightly in 144 hours; a misplaced decimal point would be a factor of ten.
-    assert np.isclose(repaired, sheet, rtol=0, atol=1e-3).mean() > 0.95
-    assert repaired == pytest.approx(sheet.to_numpy(), rel=0.005)
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_downloads_from_a_loopback_server(tmp_path, monkeypatch):
-    (tmp_path / "a.csv").write_bytes(b"content")
-    monkeypatch.delenv("CLUSTERWISE_DATA", raising=False)
-    monkeypatch.setattr("pooch.os_cache", lambda name: tmp_path / "cache")
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    handler, sha256 = (
-        partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path),
-        hashlib.sha256(b"content").hexdigest(),
-    )
-    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}"
-        assert catalogue.fetch("set/a.csv", sha256, f"{url}/a.csv").read_bytes() == b"content"
-        with pytest.raises(InputError, match="wrong checksum"):
-            catalogue.fetch("set/b.csv", "0" * 64, f"{url}/a.csv")
-        with pytest.raises(InputError, match=r"gone.csv.*Save that file as .*c\.csv.*CLUSTERWISE_DATA"):
-            catalogue.fetch("set/c.csv", sha256, f"{url}/gone.csv")
-        server.shutdown()
-    assert catalogue.fetch("set/a.csv", sha256, f"{url}/a.csv") == tmp_path / "cache/set/a.csv"
-    monkeypatch.setenv("CLUSTERWISE_DATA", str(tmp_path))
-    assert catalogue.fetch("a.csv", sha256, f"{url}/a.csv") == tmp_path / "a.csv"

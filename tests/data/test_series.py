@@ -32,7 +32,7 @@ def path(tmp_path_factory):
 
 def energy(zone, start, minutes, seed):
     index = pd.date_range(start, periods=3 * 1440 // minutes, freq=f"{minutes}min", tz=zone)
-    return pd.Series(np.random.default_rng(seed).integers(1, 999, len(index)) / 8, index)
+    return pd.Series(np.random.default_rng(seed).integers(1, 999, len(index)) / 512, index)
 
 
 @pytest.mark.parametrize("change", CHANGES)
@@ -142,12 +142,12 @@ def test_a_file_per_meter_or_per_year(tmp_path):
     for name, part in {
         "home_2019-01": kwh.loc["2019-01"],
         "home_2019-02": kwh.loc["2019-02":],
-        "2001": kwh,
-        "2002": kwh,
+        "2001": 2 * kwh,
+        "2002": 3 * kwh,
     }.items():
         part.to_csv(tmp_path / f"{name}.csv")
     assert read(tmp_path, timezone="UTC").frame.sum().to_dict() == pytest.approx(
-        dict.fromkeys(["2001", "2002", "home"], kwh.sum())
+        {"2001": 2 * kwh.sum(), "2002": 3 * kwh.sum(), "home": kwh.sum()}
     )
     (2 * kwh).rename("load").to_csv(tmp_path / "2002.csv")
     kwh.rename("load").to_csv(tmp_path / "2001.csv")
@@ -157,7 +157,7 @@ def test_a_file_per_meter_or_per_year(tmp_path):
 
 def test_incomplete_meters_are_named():
     frame = meters_frame(days=200).iloc[:, :6].set_axis(list("abcdef"), axis=1).assign(b=0.0, c=2.0)
-    frame.iloc[:1200, 3], frame.iloc[-240:, 4], frame.iloc[[50, *range(100, 110)], 5] = 0, np.nan, np.nan
+    frame.iloc[:1200, 3], frame.iloc[-240:, 4], frame.iloc[[50, *range(100, 110)], 5] = np.nan, np.nan, np.nan
     table = quality(clean(frame, None, frame.index))
     assert table["status"].tolist() == ["complete", "empty", "constant", "starts late", "stops early", "has gaps"]
     assert table["usable"].tolist() == [True, False, False, False, True, True]

@@ -148,10 +148,10 @@ ROWS = "".join(f"2021-03-13 {hour:02}:00,{hour}.5\n" for hour in range(24))
         ("time,kWh\n" + ROWS.replace("2021-03-13", "03/04/2021"), "day or the month first.*meters_format"),
         ("time;kWh\n" + ROWS.replace(",", ";1").replace(".5", ",500"), "decimal or group thousands"),
         ("time,kWh\n" + ROWS.replace(".5", ",5"), "row 2: more cells than the header"),
-        ("time,a,a\n" + ROWS.replace("\n", ",1\n"), "two columns are called 'a'"),
+        ("time,a,a\n" + ROWS.replace("\n", ",1\n"), "'a #2' may not be a series"),
         ("time,a,b\n" + ROWS.replace("\n", ",2 kWh\n"), "column 'b': '2 kWh' is not a number"),
         ("time,kWh\n" + ROWS.replace(",7.5", ",７"), "row 9.*not a number"),
-        ("time,reading\n" + ROWS, "Set meters_unit"),
+        ("time,reading\n" + ROWS, "Set `meters_unit: kWh`"),
         ("time,kWh\n" + ROWS + "2102-03-14 00:00,1\n", "mistyped year"),
         ("date,kWh\n" + "".join(f"2021-03-{day:02},1\n" for day in range(1, 30)), "hourly or finer"),
     ],
@@ -172,7 +172,7 @@ def test_the_zone_is_asked_for_and_formats_settle_doubts(tmp_path):
         "when,a,b\n" + ROWS.replace("2021-03-13", "03/04/2021").replace("\n", ",1\n")
     )
     form = {"dates": "month_first", "value": "B"}
-    with pytest.raises(InputError, match="Set load_timezone"):
+    with pytest.raises(InputError, match="Set `load_timezone"):
         read(path, "load", form)
     frame = read(path, "load", form, timezone="UTC").frame
     assert (frame.index[0].month, frame["load"].sum()) == (3, 24)

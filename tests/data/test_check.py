@@ -1,0 +1,56 @@
+"""`clusterwise check` on a file and on a study."""
+
+import io
+import json
+
+import pytest
+
+from clusterwise.cli import main
+from clusterwise.data.check import kind_of
+from clusterwise.files import read_yaml
+from tests.reading.home import ZONE, meters, save, series, table, wall
+
+USE = series()
+HOME = table({"time": wall(USE), "Kulutus kWh": USE.mask(USE.index.hour == 5), "Cost": USE / 3})
+
+
+def test_the_study_is_valid_utf_8_on_a_windows_console_and_lists_what_is_needed(tmp_path, monkeypatch):
+    path = save(tmp_path, {"Määrä ő.csv": HOME}) / "Määrä ő.csv"
+    monkeypatch.setattr("sys.stdout", redirected := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    assert main(["check", str(path)]) == 0
+    text = redirected.buffer.getvalue().decode("utf-8")
+    assert read_yaml(text) == {"meters": path.as_posix(), "meters_timezone": None}
+    assert f"{USE[USE.index.hour != 5].sum():.2f}" in text
+
+
+def test_json_gives_the_facts_or_fails_on_a_question(tmp_path, capsys):
+    path = str(save(tmp_path, HOME))
+    assert main(["check", path, "--json"]) == 1
+    assert "meters_timezone" in capsys.readouterr().err
+    assert main(["check", path, "--json", "-p", "meters_timezone", ZONE]) == 0
+    facts = json.loads(capsys.readouterr().out)["meters"]
+    assert (facts["first_start"], facts["step_minutes"], facts["missing"]) == ("2023-10-27T00:00:00+02:00", 60, 4)
+    assert facts["recipe"]["ignore"] == ["Cost"]
+    assert meters(path, facts["recipe"]).frame.equals(meters(path).frame)
+
+
+def test_a_studys_contracts_are_read(tmp_path, capsys):
+    study = f"meters: home.csv\nmeters_timezone: {ZONE}\ncontracts: offers.yml\n"
+    save(tmp_path, {"home.csv": HOME, "study.yml": study, "offers.yml": "format: 1\ncontracts: {a: {prise: 1}}\n"})
+    assert main(["check", str(tmp_path / "study.yml")]) == 1
+    assert "offers.yml" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".zip", ".parquet", ".xml"])
+@pytest.mark.parametrize("content", [b"", b"PK\x03\x04 broken", b"a,b\n1,2\n3,4\n", b"<html><p>"])
+def test_any_file_ends_in_one_message(suffix, content, tmp_path, capsys):
+    assert main(["check", str(save(tmp_path, {f"x{suffix}": content}) / f"x{suffix}"), "--as", "meters"]) == 1
+    assert f"x{suffix}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("heading", "kind"),
+    [("kWh", "meters"), ("Demand", "load"), ("price [c/kWh]", "prices"), ("temperature (°C)", "temperature")],
+)
+def test_the_headings_say_what_a_file_holds(heading, kind, tmp_path):
+    assert kind_of(str(save(tmp_path, table({"time": wall(USE), heading: USE})))) == kind

@@ -1,0 +1,155 @@
+"""Sales by week and month: keys, totals, overlaps, part periods and drivers."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from clusterwise.data.catalogue import locate
+from clusterwise.data.sales import read_sales
+from clusterwise.errors import InputError
+from tests.reading.home import answered, save
+
+
+def sold(frequency, start="2022-01-01", end="2022-12-31", products=("A", "B", "C")):
+    index = pd.MultiIndex.from_product([pd.date_range(start, end, freq=frequency), products], names=["date", "product"])
+    return pd.DataFrame({"quantity": np.random.default_rng(0).integers(1, 99, len(index))}, index).reset_index()
+
+
+def read(path, sales_format=None, **settings):
+    return read_sales(locate(path, "sales"), sales_format, **settings)
+
+
+def csv(frame):
+    return frame.to_csv(index=False)
+
+
+def by(frame, frequency="M"):
+    return frame.groupby([frame["date"].dt.to_period(frequency), "product"])["quantity"].sum().unstack()
+
+
+def assert_is(reading, truth):
+    assert reading.frame.to_dict() == truth.to_dict()
+
+
+DAILY, MONTHLY, WEEKLY = sold("D"), sold("MS"), sold("W-MON", "2020-06-01", "2021-06-01")
+ISO = WEEKLY["date"].dt.isocalendar()
+TOTALS = MONTHLY.groupby("date", as_index=False)["quantity"].sum()
+NUMBERED = DAILY.assign(product=DAILY["product"].map({"A": "701", "B": "702", "C": "703"}))
+MONTHS = {
+    "customers and prices": (csv(DAILY.assign(Customer=np.arange(len(DAILY)) % 7, Price=2.5, Revenue=9)), DAILY),
+    "numeric codes": (csv(NUMBERED.rename(columns={"product": "Material No."})), NUMBERED),
+    "a code and a name": (csv(DAILY.assign(Description="thing").rename(columns={"product": "StockCode"})), DAILY),
+    "total rows": (csv(pd.concat([MONTHLY, TOTALS.assign(product="Grand Total")])), MONTHLY),
+    "total rows and columns": (
+        by(MONTHLY).T.assign(Total=by(MONTHLY).sum()).T.assign(Total=lambda wide: wide.sum(axis=1)).T.to_csv(),
+        MONTHLY,
+    ),
+    "a total column": (by(MONTHLY).assign(Sum=lambda wide: wide.sum(axis=1)).to_csv(), MONTHLY),
+    "one product in two spellings": (csv(DAILY.assign(product=DAILY["product"].mask(DAILY.index == 600, "a "))), DAILY),
+    "overlapping exports": ({"a.csv": csv(DAILY[:700]), "b.csv": csv(DAILY[540:])}, DAILY),
+    "an export taken at noon": (
+        {"a.csv": csv(pd.concat([DAILY[:600], DAILY[600:603].assign(quantity=1)])), "b.csv": csv(DAILY[540:])},
+        DAILY,
+    ),
+    "a part month after a holiday": (
+        csv(pd.concat([s := DAILY[DAILY["date"].dt.month != 7], sold("D", "2023-01-01", "2023-01-20")])),
+        pd.concat([s, sold("MS", "2022-07-01", "2022-07-01").assign(quantity=0)]),
+    ),
+    "a month to date": (csv(pd.concat([s := sold("ME"), sold("D", "2023-01-09", "2023-01-09")])), s),
+    "a month to date after first days": (csv(pd.concat([MONTHLY, sold("D", "2023-01-09", "2023-01-09")])), MONTHLY),
+    "weekdays only": (csv(s := sold("B", "2022-01-01", "2023-04-30")), s),
+    "months in two figures": (
+        sold("MS", end="2023-12-31").to_csv(index=False, date_format="%d/%m/%y"),
+        sold("MS", end="2023-12-31"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MONTHS)
+def test_months(name, tmp_path):
+    content, truth = MONTHS[name]
+    assert_is(read(save(tmp_path, content)), by(truth))
+
+
+WEEKS = {
+    "Mondays": csv(WEEKLY),
+    "Sundays": csv(WEEKLY.assign(date=WEEKLY["date"] + pd.Timedelta(days=6))),
+    "ISO weeks": csv(WEEKLY.assign(date=WEEKLY["date"].dt.strftime("%G-W%V"))),
+    "year and week": csv(WEEKLY.drop(columns="date").assign(year=ISO["year"], week=ISO["week"])),
+    "202053": csv(WEEKLY.drop(columns="date").assign(Week=WEEKLY["date"].dt.strftime("%G%V"))),
+    "products by weeks": WEEKLY.pivot(index="product", columns="date", values="quantity").to_csv(
+        date_format="%d/%m/%Y"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WEEKS)
+def test_weeks_stay_weeks_through_a_year_of_53(name, tmp_path):
+    reading = read(save(tmp_path, WEEKS[name]))
+    assert_is(reading, by(WEEKLY, "W-SUN"))
+    assert reading.frame.index.name == "week"
+
+
+def test_days_add_up_to_whole_weeks_but_weeks_not_to_months(tmp_path):
+    assert_is(read(save(tmp_path, csv(DAILY)), period="week"), by(DAILY, "W-SUN")[1:-1])
+    with pytest.raises(InputError, match="weeks, which do not add up to months"):
+        read(save(tmp_path, csv(WEEKLY)), period="month")
+
+
+def test_one_product_and_six_periods(tmp_path):
+    reading = read(save(tmp_path, "month,sales,price\n" + "".join(f"2024-0{n},{n},2.5\n" for n in range(1, 7))))
+    assert reading.frame["home"].tolist() == [1, 2, 3, 4, 5, 6]
+
+
+def test_keys_groups_and_drivers_that_run_past_the_sales(tmp_path):
+    rows = pd.concat([WEEKLY.assign(store=store, price=store / 2, promo="no") for store in (1, 2)], ignore_index=True)
+    future = rows["date"] > "2021-05-20"
+    rows = rows.assign(quantity=rows["quantity"].mask(future), promo=rows["promo"].mask(future, "yes"))
+    rows["Range"] = rows["product"].map({"A": "old", "B": "old", "C": "new"})
+    reading = read(save(tmp_path, csv(rows)), drivers=["price", "promo"], groups=["range"])
+    assert reading.frame["2 / C"].tolist() == by(WEEKLY, "W")["C"].tolist()[:-2]
+    assert reading.keys.loc["2 / C"].to_dict() == {"store": "2", "product": "C", "range": "new"}
+    assert reading.drivers["promo"]["1 / A"].tolist() == [0] * 51 + [1, 1]
+    assert reading.drivers["price"].mean().tolist() == [0.5] * 3 + [1.0] * 3
+
+
+SPLIT = [DAILY.assign(quantity=DAILY["quantity"] * share) for share in (0.25, 0.75)]
+ASKED = {
+    "no column is named as the product's": (
+        csv(DAILY.rename(columns={"product": "What"}).assign(Customer=np.arange(len(DAILY)) % 2)),
+        {"id": "What"},
+        DAILY,
+    ),
+    "two different figures": ({"north.csv": csv(SPLIT[0]), "south.csv": csv(SPLIT[1])}, {"repeats": "add"}, DAILY),
+    "looks like a total": (csv(pd.concat([MONTHLY, TOTALS.assign(product="Shop")])), {"ignore": ["Shop"]}, MONTHLY),
+    "several columns could hold": (
+        csv(MONTHLY.assign(sales=MONTHLY["quantity"] * 2.5)),
+        {"value": "quantity"},
+        MONTHLY,
+    ),
+    "several columns could date": (
+        csv(DAILY.assign(shipped=DAILY["date"] + pd.Timedelta(days=9))),
+        {"time": "date"},
+        DAILY,
+    ),
+    "day or the month first": (MONTHLY.to_csv(index=False, date_format="%d/%m/%Y"), {"dates": "day_first"}, MONTHLY),
+}
+
+
+@pytest.mark.parametrize("cause", ASKED)
+def test_the_answer_gives_the_sales(cause, tmp_path):
+    content, answer, truth = ASKED[cause]
+    assert_is(answered(partial(read, save(tmp_path, content)), cause, answer), by(truth))
+
+
+def test_a_product_may_be_called_total(tmp_path):
+    rows = sold("MS", products=("Colgate Total", "Gas cooker", "Price tags"))
+    assert_is(read(save(tmp_path, csv(rows))), by(rows))
+
+
+def test_orange_juice(real_data):
+    reading = read("orange-juice")
+    assert (reading.frame.shape, reading.frame.count().sum()) == ((121, 913), 106_139)
+    assert list(reading.drivers) == ["price", "deal", "feat"] and reading.keys.nunique().tolist() == [83, 11]
