@@ -2,3 +2,5 @@
 load: greece
 test_start: 2017-01-01
 load_clusters: 4
+load_as_published: true
+load_convergence: true

@@ -1,6 +1,6 @@
 """Fuzzy c-means as a scikit-learn estimator, on scikit-fuzzy."""
 
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.spatial.distance import pdist
@@ -10,12 +10,22 @@ from sklearn.cluster import kmeans_plusplus
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-_SUBSAMPLE = 1000
+_SUBSAMPLE, _ROWS_PER_CLUSTER = 1000, 50  # enough to place the centres roughly
+_OVER_RELAXATION = 0.9  # FCM creeps in a steady direction, so while J falls each step is taken almost twice
+_MERGED = 0.05  # two clusters are one if no row's memberships of them differ by this much
+
+
+class _Fit(NamedTuple):
+    objective: float
+    centres: np.ndarray
+    memberships: np.ndarray  # clusters by rows
+    steps: int
 
 
 class FuzzyCMeans(ClusterMixin, BaseEstimator):
     """Minimise J = Σᵢ Σₖ uᵢₖᵐ ‖xᵢ − vₖ‖², where each point's memberships u add up to one.
 
+    Two updates alternate: vₖ = Σᵢ uᵢₖᵐ xᵢ / Σᵢ uᵢₖᵐ, and uᵢₖ ∝ ‖xᵢ − vₖ‖^(−2/(m−1)).
     The best of `n_init` starts is found on a subsample and refined on ever more rows, until an iteration
     lowers J by less than the share `tol`. `collapsed_` is true if two centres have merged, which happens
     in many dimensions; a fuzzifier `m` nearer to 1 prevents it.
@@ -46,38 +56,50 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
         # With `init` given, scikit-fuzzy leaves NumPy's global generator alone.
         return cmeans_predict(X.T, centres, self.m, 0, 1, init=np.ones((len(centres), len(X))))[0]
 
-    def _descend(self, X: np.ndarray, centres: np.ndarray, tol: float) -> tuple[float, np.ndarray, np.ndarray, int]:
-        """Iterate until J settles: the objective, centres, memberships and steps taken."""
-        columns, start = np.ascontiguousarray(X).T, self._memberships(X, centres)
+    def _descend(self, X: np.ndarray, centres: np.ndarray, tol: float) -> _Fit:
+        """Iterate from `centres` until J settles."""
+        columns = np.ascontiguousarray(X).T
+        start = self._memberships(X, centres)
         history = [np.inf]
         for _ in range(self.max_iter):
             centres, memberships, _, distances, latest, _, _ = cmeans(columns, len(centres), self.m, 0, 1, init=start)
             history.append(latest[0])
-            if abs(gain := history[-2] - history[-1]) <= tol * history[-1]:
+            gain = history[-2] - history[-1]
+            if abs(gain) <= tol * history[-1]:
                 break
-            # FCM creeps in a steady direction, so while J falls each step is taken almost twice.
-            start = memberships + 0.9 * (gain > 0) * (memberships - start)
-        return float((memberships**self.m * distances**2).sum()), centres, memberships, len(history) - 1
+            start = memberships + _OVER_RELAXATION * (memberships - start) if gain > 0 else memberships
+        objective = float((memberships**self.m * distances**2).sum())
+        return _Fit(objective, centres, memberships, len(history) - 1)
+
+    def _samples(self, X: np.ndarray) -> list[np.ndarray]:
+        """Ever larger samples, ending with all rows. Evenly spaced ranks represent the data better than random rows."""
+        ranked = np.argsort(X.sum(axis=1))
+        smallest = max(_SUBSAMPLE, _ROWS_PER_CLUSTER * self.n_clusters)
+        samples = []
+        for size in (smallest, 4 * smallest):
+            if 2 * size < len(X):
+                ranks = (np.arange(size) + 0.5) * len(X) / size
+                samples.append(X[ranked[ranks.astype(int)]])
+        return [*samples, X]
 
     def fit(self, X: Any, y: None = None) -> Self:
         X = validate_data(self, X, dtype=np.float64)
         if not 1 <= self.n_clusters <= len(X) or self.m <= 1:
             raise ValueError(f"FuzzyCMeans needs m > 1 and 1 <= n_clusters <= n_samples={len(X)}.")
         random = check_random_state(self.random_state)
-        # Evenly spaced ranks represent the data better than random rows.
-        ranked, size = np.argsort(X.sum(axis=1)), max(_SUBSAMPLE, 50 * self.n_clusters)
-        sizes = [rows for rows in (size, 4 * size) if 2 * rows < len(X)]
-        first, *larger = [*(X[ranked[((np.arange(rows) + 0.5) * len(X) / rows).astype(int)]] for rows in sizes), X]
+        first, *larger = self._samples(X)
         starts = [kmeans_plusplus(first, self.n_clusters, random_state=random)[0] for _ in range(self.n_init)]
         tight = self.tol / (10 if larger else 1000)  # steps on few rows cost little
-        best = min((self._descend(first, start, tight) for start in starts), key=lambda fit: fit[0])
+        best = min((self._descend(first, start, tight) for start in starts), key=lambda fit: fit.objective)
         for sample in larger:
-            best = self._descend(sample, best[1], self.tol if sample is X else self.tol / 3)
-        self.objective_, centres, memberships, self.n_iter_ = best
-        order = np.argsort(centres.sum(axis=1))  # cluster 0 is always the lowest
-        self.cluster_centers_, self.memberships_ = centres[order], memberships[order].T
+            best = self._descend(sample, best.centres, self.tol if sample is X else self.tol / 3)
+        order = np.argsort(best.centres.sum(axis=1))  # cluster 0 is always the lowest
+        self.objective_ = best.objective
+        self.n_iter_ = best.steps
+        self.cluster_centers_ = best.centres[order]
+        self.memberships_ = best.memberships[order].T
         self.labels_ = self.memberships_.argmax(axis=1)
-        self.collapsed_ = bool((pdist(memberships, "chebyshev") < 0.05).any())
+        self.collapsed_ = bool((pdist(best.memberships, "chebyshev") < _MERGED).any())
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist, pdist
 from scipy.special import entr
-from sklearn.base import clone
 from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score, silhouette_score
 
+from clusterwise.cluster.inductive import with_predict
 from clusterwise.errors import InputError
+from clusterwise.estimators import with_clusters
 
 SILHOUETTE_ROWS = 2000  # the silhouette is quadratic in the rows, so it is sampled
+LOWER_IS_BETTER = ("davies_bouldin", "xie_beni", "partition_entropy")
 
 
 def xie_beni(X: np.ndarray, centres: np.ndarray, memberships: np.ndarray, m: float = 2.0) -> float:
@@ -48,20 +50,33 @@ def label_validity(X: np.ndarray, labels: np.ndarray) -> dict[str, float]:
     }
 
 
+def _fit_validity(fit: Any, X: np.ndarray) -> dict[str, Any]:
+    """Score one fitted clusterer. A method with no centres gets its clusters' means, and crisp memberships."""
+    labels = fit.labels_ if hasattr(fit, "labels_") else fit.predict(X)
+    if hasattr(fit, "memberships_"):
+        centres, memberships = fit.cluster_centers_, fit.memberships_
+    else:
+        labels = np.unique(labels, return_inverse=True)[1]
+        centres = pd.DataFrame(X).groupby(labels).mean().to_numpy()
+        memberships = np.eye(len(centres))[labels]
+    sse = ((X - centres[labels]) ** 2).sum()
+    return {
+        "sse": sse,
+        "objective": getattr(fit, "objective_", sse),
+        **label_validity(X, labels),
+        "xie_beni": xie_beni(X, centres, memberships, getattr(fit, "m", 2)) if len(centres) > 1 else np.nan,
+        "partition_coefficient": partition_coefficient(memberships),
+        "partition_entropy": partition_entropy(memberships),
+        "collapsed": getattr(fit, "collapsed_", False),
+    }
+
+
 def validity_by_count(clusterer: Any, X: np.ndarray, counts: Iterable[int]) -> pd.DataFrame:
-    """Fit K-Means or FCM for each number of clusters and score it. K-Means counts as crisp memberships."""
-    rows = {}
-    for count in counts:
-        fit = clone(clusterer).set_params(n_clusters=count).fit(X)
-        centres, memberships = fit.cluster_centers_, getattr(fit, "memberships_", np.eye(count)[fit.labels_])
-        rows[count] = {
-            "sse": ((X - centres[fit.labels_]) ** 2).sum(),
-            **label_validity(X, fit.labels_),
-            "xie_beni": xie_beni(X, centres, memberships, getattr(fit, "m", 2)) if count > 1 else np.nan,
-            "partition_coefficient": partition_coefficient(memberships),
-            "partition_entropy": partition_entropy(memberships),
-            "collapsed": getattr(fit, "collapsed_", False),
-        }
+    """Fit any clusterer for each number of clusters, and score it.
+
+    `sse` gives each row to one centre. `objective` is FCM's own J, and equals `sse` for crisp methods.
+    """
+    rows = {count: _fit_validity(with_predict(with_clusters(clusterer, count)).fit(X), X) for count in counts}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("clusters")
 
 
@@ -70,7 +85,7 @@ def best_count(validity: pd.DataFrame, index: str) -> int:
     scores = validity.loc[~validity["collapsed"] & (validity.index > 1), index].dropna()
     if scores.empty:
         raise InputError("Every clustering collapsed: the rows are too alike, or the fuzzifier is too high.")
-    return int(scores.idxmin() if index in ("xie_beni", "davies_bouldin", "partition_entropy") else scores.idxmax())
+    return int(scores.idxmin() if index in LOWER_IS_BETTER else scores.idxmax())
 
 
 def elbow(sse: pd.Series) -> int:

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-_MEMORY_DAYS = 120
+_MEMORY_DAYS = 120  # about a season
+_FEWEST_ERRORS = 72
+_SHRINKAGE = 5  # the mean of all hours counts as this many errors at each hour
 _ADAPTATION = 0.02  # a day's change in the quantile asked for, per unit of missed coverage
 
 
@@ -19,41 +21,56 @@ def conformal_width(scores: np.ndarray, coverage: Any) -> Any:
     return np.sort(scores)[rank - 1]
 
 
+def _expected_size(sizes: np.ndarray, hours: np.ndarray) -> np.ndarray:
+    """The size to expect of the next error at each hour of the day, from past errors in time order.
+
+    It is that hour's mean, shrunk towards the mean of all hours, and moved halfway to the last week's level.
+    """
+    overall = sizes.mean() + 1e-12
+    totals = np.bincount(hours, sizes, minlength=24) + _SHRINKAGE * overall
+    counts = np.bincount(hours, minlength=24) + _SHRINKAGE
+    return totals / counts * (1 + sizes[-168:].mean() / overall) / 2
+
+
 def adaptive_widths(
     errors: np.ndarray, origin: np.ndarray, target: np.ndarray, hour: np.ndarray, coverages: tuple[float, ...]
 ) -> np.ndarray:
     """Half-widths for hourly forecasts, rows by coverages, from errors that were known at each origin.
 
-    Errors are scaled by their usual size at that hour and by how large they have lately been. The quantile
-    asked for rises after misses and falls after hits (adaptive conformal inference), once a day.
+    Each error is divided by the size that was expected of it. Once a day, the quantile asked of these scores
+    rises after misses and falls after hits: adaptive conformal inference (Gibbs and Candès, 2021).
     """
-    size, wanted = np.abs(errors), np.array(coverages)
+    size = np.abs(errors)
+    wanted = np.array(coverages)
+    asked = wanted.copy()
     widths = np.full((len(size), len(wanted)), np.nan)
-    usual_at_issue, asked, counted = np.full(len(size), np.nan), wanted.copy(), 0
+    expected = np.full(len(size), np.nan)
+    counted = 0
     starts = np.flatnonzero(np.diff((origin - origin[0]) // 24, prepend=-1))
     for first, last in zip(starts, [*starts[1:], len(size)], strict=True):
         known = np.searchsorted(target, origin[first])
         past = np.arange(max(0, known - 24 * _MEMORY_DAYS), known)
         past = past[~np.isnan(size[past])]
-        if len(past) < 72:
+        if len(past) < _FEWEST_ERRORS:
             continue
         fresh = past[(past >= counted) & ~np.isnan(widths[past, 0])]
-        asked = (asked + _ADAPTATION * (wanted - (size[fresh, None] <= widths[fresh])).sum(axis=0) / 24).clip(0.01, 1)
+        covered = size[fresh, None] <= widths[fresh]
+        asked = (asked + _ADAPTATION * (wanted - covered).sum(axis=0) / 24).clip(0.01, 1)
         counted = known
-        usual = (np.bincount(hour[past], size[past], 24) + 5 * size[past].mean()) / (
-            np.bincount(hour[past], None, 24) + 5
-        )
-        lately = (0.5 + size[past[-168:]].mean() / (2 * size[past].mean() + 1e-12)) * (usual + 1e-12)
-        usual_at_issue[first:last] = lately[hour[first:last]]
-        scores = size[past] / np.where(np.isnan(usual_at_issue[past]), lately[hour[past]], usual_at_issue[past])
-        widths[first:last] = usual_at_issue[first:last, None] * np.maximum.accumulate(conformal_width(scores, asked))
+        by_hour = _expected_size(size[past], hour[past])
+        expected[first:last] = by_hour[hour[first:last]]
+        scores = size[past] / np.where(np.isnan(expected[past]), by_hour[hour[past]], expected[past])
+        widths[first:last] = expected[first:last, None] * np.maximum.accumulate(conformal_width(scores, asked))
     return widths
 
 
 def interval_scores(table: pd.DataFrame) -> dict[str, float]:
     """Coverage of each lower_NN to upper_NN band, and the mean pinball loss of all their bounds."""
-    table, scores, losses = table.dropna(subset=["actual", "lower_90"]), {}, []
-    for level in (int(name[6:]) for name in table if name.startswith("lower_")):
+    table = table.dropna(subset=["actual", "lower_90"])
+    levels = [int(name.removeprefix("lower_")) for name in table if name.startswith("lower_")]
+    scores = {}
+    losses = []
+    for level in levels:
         lower, upper = table[f"lower_{level}"], table[f"upper_{level}"]
         scores[f"coverage_{level}"] = float(table["actual"].between(lower, upper).mean())
         for bound, quantile in ((lower, 0.5 - level / 200), (upper, 0.5 + level / 200)):

@@ -23,7 +23,7 @@ class Network(RegressorMixin, BaseEstimator):
     """Train `mlp` for exactly its `max_iter` epochs, in single precision, with a falling learning rate.
 
     The rate is `learning_rate_init` for 60 % of the epochs, 0.3 of that for 25 %, and 0.05 of it for the rest.
-    Nothing is scaled here: put scalers around it. `updates_` counts the steps of gradient descent.
+    Nothing is scaled here: put scalers around it.
     """
 
     def __init__(self, mlp: MLPRegressor) -> None:
@@ -47,7 +47,6 @@ class Network(RegressorMixin, BaseEstimator):
                 rate = slowing * self.mlp.learning_rate_init
                 self.mlp_.set_params(max_iter=max(1, round(share * epochs)), learning_rate_init=rate)
                 self.mlp_.fit(X, y, sample_weight)
-        self.updates_ = self.mlp_.t_ // len(y) * int(np.ceil(len(y) / batch_size))
         return self
 
     def predict(self, X: Any) -> np.ndarray:

@@ -1,0 +1,39 @@
+# The paper's models and the recommended one, on 35 countries. Chronos-2 joins with `-p load_chronos true`.
+test_start: 2018-01-01
+test_end: 2018-12-31
+load_systems:
+  - europe-AL
+  - europe-AT
+  - europe-BA
+  - europe-BE
+  - europe-BG
+  - europe-CH
+  - europe-CZ
+  - europe-DE
+  - europe-DK
+  - europe-EE
+  - europe-ES
+  - europe-FI
+  - europe-FR
+  - europe-GB
+  - europe-GR
+  - europe-HR
+  - europe-HU
+  - europe-IE
+  - europe-IS
+  - europe-IT
+  - europe-LT
+  - europe-LU
+  - europe-LV
+  - europe-ME
+  - europe-MK
+  - europe-NL
+  - europe-NO
+  - europe-PL
+  - europe-PT
+  - europe-RO
+  - europe-RS
+  - europe-SE
+  - europe-SI
+  - europe-SK
+  - europe-TR

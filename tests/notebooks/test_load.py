@@ -1,0 +1,158 @@
+"""Notebooks 01 to 05b on small planted inputs: once through the command, and cell by cell in a live kernel."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from clusterwise.files import BUNDLED
+from tests.kernel import Live
+from tests.planted import load_frame, run
+
+PAPERS = ["kmeans_per_cluster", "fcm_per_cluster", "kmeans_label", "fcm_label"]
+FOREST = {"forest": {"class": "sklearn.ensemble.ExtraTreesRegressor", "params": {"n_estimators": 3, "max_depth": 8}}}
+READING = {"load_timezone": "Europe/Athens", "country": "GR"}
+
+
+def write_load(path, days=80, power=1.0):
+    frame = load_frame(days)
+    frame.assign(load=(5000 * (frame["load"] / 5000) ** power).round(2))[["load", "temperature"]].to_csv(path)
+    return str(path)
+
+
+def table(out, name, *index):
+    frame = pd.read_csv(out / f"tables/{name}.csv")
+    return frame.set_index(list(index)) if index else frame
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("load study")
+    study = READING | {
+        "load": write_load(folder / "load.csv"),
+        "load_epochs": 10,
+        "load_seeds": 2,
+        "load_models": FOREST,
+        "ahead_models": {"line": {"class": "sklearn.linear_model.Ridge"}},
+        "load_clusterers": {"ward": {"class": "sklearn.cluster.AgglomerativeClustering"}},
+    }
+    (folder / "study.yml").write_text(json.dumps(study))
+    assert run("run", folder / "study.yml", "--out", folder / "out") == 0
+    return folder / "out"
+
+
+def test_the_papers_models_and_the_users_are_scored_and_tested(out):
+    clustered = {*PAPERS, "ward_per_cluster", "ward_label"}
+    errors = table(out, "load_scores", "model")["mape"]
+    assert set(errors.index) == {*clustered, "plain_mlp", "forest", "persistence"}
+    assert errors.drop("persistence").max() < 0.6 * errors["persistence"]
+    assert set(table(out, "load_validity")["method"]) == {"kmeans", "fcm", "ward"}
+    changes = table(out, "load_tests", "model")["mape_change"]
+    assert changes.to_dict() == pytest.approx((errors - errors["plain_mlp"]).drop(["plain_mlp", "persistence"]).to_dict())
+    gains = table(out, "load_clustering_gain")
+    assert gains["gain"].to_numpy() == pytest.approx(-100 * changes.drop("forest") / errors["plain_mlp"])
+    assert (gains["lower"] < gains["gain"]).all() and (gains["gain"] < gains["upper"]).all()
+
+
+def test_every_task_is_scored_and_the_forecast_follows_the_readings(out):
+    scores = table(out, "ahead_scores").fillna({"issue_time": ""})
+    errors = scores.pivot(index=["issue_time", "weather"], columns="model", values="mape")
+    assert len(errors) == 6 and (errors["recommended"] < 0.3 * errors["persistence"]).all()
+    assert errors["line"].notna().all() and errors.loc[("00:00", "observed"), ["mstl", "same_refits"]].notna().all()
+    assert errors.at[("00:00", "observed"), "recommended"] < errors.at[("00:00", "none"), "recommended"]
+    assert set(table(out, "ahead_tests").query("rival == 'persistence'")["verdict"]) == {"better"}
+    future = table(out, "load_forecast")
+    assert pd.Timestamp(future["time"][0]) == load_frame(80).index[-1] + pd.Timedelta(hours=1) and len(future) == 24
+
+
+@pytest.fixture(scope="module")
+def kernel(tmp_path_factory):
+    with Live(tmp_path_factory.mktemp("lab")) as live:
+        live.send("from clusterwise.run.notebook import Notebook")
+        live.send("Notebook.plot = Notebook.figure = lambda *_, **__: None")  # the run above drew them
+        yield live
+
+
+@pytest.fixture
+def notebook(kernel, tmp_path):
+    """Runs a notebook into the test's folder, after 01 and 02 have prepared it."""
+
+    def run_notebook(number, **parameters):
+        kernel.send("%reset -f")
+        kernel.open(next((BUNDLED / "notebooks").glob(f"{number}_*.ipynb")), out=str(tmp_path / "out"), **parameters)
+        return kernel.run()
+
+    assert run_notebook("01", load=write_load(tmp_path / "load.csv"), **READING) is None
+    return run_notebook
+
+
+def test_only_the_future_is_the_full_runs_future(out, notebook, tmp_path):
+    assert notebook("05", forecast_only=True) == ["The notebook ends here."]
+    pd.testing.assert_frame_equal(table(tmp_path / "out", "load_forecast"), table(out, "load_forecast"))
+    assert not (tmp_path / "out/tables/ahead_scores.csv").exists()
+
+
+def test_the_forecasts_parameters_change_it(notebook, tmp_path):
+    settings = [{}, {"load_networks": 1}, {"load_networks": 2}, {"load_networks": 1, "seed": 1}]
+    settings += [{"load_networks": 1, "load_epochs": 3}, {"load_issue_time": "10:00"}]
+    totals = set()
+    for setting in settings:
+        notebook("05", forecast_only=True, **setting)
+        totals.add(table(tmp_path / "out", "load_forecast")["forecast"].sum())
+    assert len(totals) == len(settings)
+
+
+def test_the_papers_rival_follows_02_and_the_refits_reach_the_regressors(out, kernel, notebook, tmp_path):
+    def errors(folder):
+        return table(folder, "ahead_scores").query("horizon == 'hour' and weather == 'observed'").set_index("model")["mape"]
+
+    assert notebook("02", load_clusters=13, load_scale=2, load_epochs=1) is None
+    assert notebook("05", load_epochs=10, load_refit_days=10) is None
+    settings = "paper_best.regressor.clusterer[-1].n_clusters, paper_network.regressor[0].transformers[0][1][0].feature_range"
+    assert kernel.send(f"print({settings})")[0]["text"].strip() == "13 (0, 2.0)"
+    before, after = errors(out), errors(tmp_path / "out")
+    assert before["recommended"] == pytest.approx(after["recommended"])
+    assert before["gradient_boosting"] != after["gradient_boosting"]
+
+
+def test_models_run_alone_are_compared_and_replace_their_namesakes(notebook, tmp_path):
+    notebook("02", load_clusters=3, load_scale=7, load_epochs=4)
+    notebook("03", load_model="fcm_label", load_seeds=1)
+    assert "nothing to compare" in notebook("04")[0]
+    assert "no model 'fcm'" in notebook("03", load_model="fcm")[0]
+    notebook("03", load_seeds=2, seed=5)
+    notebook("04")
+    tests = table(tmp_path / "out", "load_tests", "model")
+    assert tests["lower"].isna().to_dict() == {name: name == "fcm_label" for name in PAPERS}
+    assert tests.at["fcm_label", "verdict"] == "no clear difference"
+    assert table(tmp_path / "out", "load_by_cluster").query("source == 'ours'")["cluster"].max() == 3
+
+
+def test_the_replication_and_longer_training_have_tables_of_their_own(notebook, tmp_path):
+    notebook("02", load_clusters=2, load_scale=7, load_epochs=2)
+    assert notebook("03", load_seeds=2, load_as_published=True, load_convergence=True) is None
+    assert notebook("04") is None
+    out = tmp_path / "out"
+    published, ours = (table(out, name, "model")["mape"] for name in ("load_as_published", "load_scores"))
+    assert set(published.index) == {"plain_mlp", *PAPERS}
+    assert table(out, "load_changes")["mape"].iloc[[0, -1]].tolist() == [published["plain_mlp"], ours["plain_mlp"]]
+    effort = table(out, "load_effort").pivot(index="epochs", columns="model", values="mape")
+    assert effort.index.tolist() == [2, 4, 8, 16, 32] and (effort.loc[32] < effort.loc[2]).all()
+    assert f"{published[PAPERS].min():.2f} to {published[PAPERS].max():.2f} %" in table(out, "scorecard")["ours"].tolist()
+
+
+def test_many_systems(tmp_path):
+    files = [write_load(tmp_path / f"{name}.csv", 75, power) for name, power in {"a": 1, "b": 1.5, "c": 2}.items()]
+    (tmp_path / "study.yml").write_text(json.dumps(READING | {"load_systems": files, "load_epochs": 3}))
+    out = tmp_path / "out"
+    assert run("run", tmp_path / "study.yml", "--out", out) == 0
+    scores = table(out, "systems_scores", "system")
+    assert (scores["recommended"] < scores["last_week"]).all()
+    assert (scores["last_week"] / scores["last_week"].iloc[0]).tolist() == pytest.approx([1, 1.5, 2], rel=0.02)
+    lead = table(out, "systems_tests", "rival").loc["last_week"]
+    assert lead["gain"] == pytest.approx(100 * (1 - scores["recommended"].mean() / scores["last_week"].mean()))
+    assert lead["wins"] == 3
+    hourly = table(out, "systems_hour_scores", "system").mean()
+    gains = 100 * (1 - hourly[PAPERS] / hourly["plain_mlp"])
+    assert np.allclose(table(out, "systems_clustering_gain")["gain"], gains)
