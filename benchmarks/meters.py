@@ -16,16 +16,14 @@ from sklearn.metrics import euclidean_distances
 from benchmarks.timing import Row, enlarged, in_r, timed
 from clusterwise import SelfOrganizingMap
 from clusterwise.cluster.profiles import represent, sampled_points
-from clusterwise.cluster.segments import segment_units
+from clusterwise.cluster.segments import MapSegments
 from clusterwise.cluster.som import map_errors
 from clusterwise.data.catalogue import locate
-from clusterwise.data.formats import user_format
+from clusterwise.data.meters import read_meters
 from clusterwise.data.prices import read_prices
-from clusterwise.data.published import tables
-from clusterwise.data.series import read_series
 from clusterwise.tariff.bills import Usage
-from clusterwise.tariff.contracts import Contract, read_contracts
-from clusterwise.tariff.pricing import lay_out
+from clusterwise.tariff.contracts import Contract, Offers, read_contracts
+from clusterwise.tariff.pricing import build_tariffs
 from tests import pysam_reference as pysam
 
 
@@ -55,8 +53,7 @@ def file_to_bills(path: Path, prices: pd.Series, points: np.ndarray) -> tuple[np
 
 
 def meters(name: str | Path, unit: str | None = None, timezone: str | None = None) -> pd.DataFrame:
-    source = locate(name, "meters")
-    return read_series(tables(source), user_format("meters", source.format, unit=unit, timezone=timezone)).frame
+    return read_meters(locate(name, "meters"), timezone, unit).frame
 
 
 def som(peers: Path, size: int) -> Iterator[Row]:
@@ -75,9 +72,18 @@ def som(peers: Path, size: int) -> Iterator[Row]:
         yield peer, target, ours, theirs, mine[0] <= 1.02 * other[0] and mine[1] <= other[1], evidence
 
 
+def beside_pysam(offers: Offers, models: list, size: int, prices: pd.Series | None = None) -> Row:
+    """A year's bills for 1,000 meters, from the contracts as read to the totals."""
+    kwh = enlarged(meters("cambridge").fillna(0).to_numpy().T, 10 * size)[: 1000 * size]
+    readings = pd.DataFrame(kwh.T, pysam.CALENDAR)
+    ours, mine = timed(lambda: Usage(readings).totals(build_tariffs(offers, readings.index, prices)[0]), 9)
+    theirs, other = timed(lambda: [[pysam.yearly_bill(model, row) for model in models] for row in kwh])
+    gap = np.abs(mine.to_numpy() - other).max()
+    return "PySAM Utilityrate5", 300, ours, theirs, gap < 0.005, f"bills differ by at most {gap:.6f} EUR"
+
+
 def bills(peers: Path, size: int) -> Iterator[Row]:
-    kwh = enlarged(meters("cambridge").to_numpy().T, 10 * size)[: 1000 * size]
-    readings, offers = pd.DataFrame(kwh.T, pysam.CALENDAR), read_contracts()
+    offers = read_contracts()
     hourly = read_prices(locate("finland-prices", "prices")).frame["prices"].loc["2019"].resample("h").mean()
     prices = pd.Series(hourly.to_numpy(), pysam.CALENDAR)
     # Utilityrate5 cannot tell Saturday from Sunday, so here the seasonal rate stops on Friday.
@@ -89,10 +95,20 @@ def bills(peers: Path, size: int) -> Iterator[Row]:
         pysam.utility_rate(3.84, pysam.two_prices(0.0538, 0.0649), pysam.periods(), pysam.periods()),
         pysam.utility_rate(3.84, pysam.two_prices(0.0559, 0.062), pysam.periods([10, 11, 0, 1, 2])),
     ]
-    ours, mine = timed(lambda: Usage(readings).totals(lay_out(offers, readings.index, prices)[0]), 5)
-    theirs, other = timed(lambda: [[pysam.yearly_bill(model, row) for model in models] for row in kwh])
-    gap = np.abs(mine.to_numpy() - other).max()
-    yield "PySAM Utilityrate5", 100, ours, theirs, gap < 0.005, f"bills differ by at most {gap:.6f} EUR"
+    yield beside_pysam(offers, models, size, prices)
+
+
+def stepped_bills(peers: Path, size: int) -> Iterator[Row]:
+    """Four offers with tiers of their own, and a network fee that steps with the month's peak."""
+    steps = [{"up_to_kw": 50, "fee": 100}, {"up_to_kw": 200, "fee": 400}, {"fee": 900}]
+    contracts = {}
+    models = []
+    for limit in (5_000, 10_000, 20_000, 40_000):
+        contracts[str(limit)] = {"tiers": [{"up_to": limit, "price": 0.09}, {"price": 0.06}]}
+        tiers = [(1, 1, limit, 0.09), (1, 2, pysam.UNLIMITED, 0.06)]
+        models.append(pysam.utility_rate(steps[0]["fee"], tiers, demand=pysam.steps_as_tiers(steps)))
+    offers = Offers(format=1, currency="EUR", vat=0, common={"demand": [{"steps": steps}]}, contracts=contracts)
+    yield beside_pysam(offers, models, size)
 
 
 def pipeline(peers: Path, size: int) -> Iterator[Row]:
@@ -106,9 +122,10 @@ def pipeline(peers: Path, size: int) -> Iterator[Row]:
 
         def run() -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:
             readings = meters(path, "kWh", "Europe/Helsinki")
-            fit = SelfOrganizingMap((10, 10), 0).fit(X := represent(readings, "sample"))
-            segment_units(fit, 5, 0)
-            return X, fit.cluster_centers_, Usage(readings).totals(lay_out(read_contracts(), readings.index, prices)[0])
+            X = represent(readings, "sample")
+            model = MapSegments(SelfOrganizingMap((10, 10), 0), KMeans(5, n_init=5, random_state=0)).fit(X)
+            tariffs, _ = build_tariffs(read_contracts(), readings.index, prices)
+            return X, model.som_.cluster_centers_, Usage(readings).totals(tariffs)
 
         ours, (X, codebook, mine) = timed(run, 3 if size == 1 else 1)
         theirs, (other_codebook, other) = timed(partial(file_to_bills, path, prices, sampled_points(len(index), 0)))
@@ -118,4 +135,4 @@ def pipeline(peers: Path, size: int) -> Iterator[Row]:
     yield "pandas, MiniSom and a loop", 10, ours, theirs, a <= 1.02 * b and gap < 0.005, evidence
 
 
-TASKS = [som, bills, pipeline]
+TASKS = [som, bills, stepped_bills, pipeline]

@@ -1,5 +1,7 @@
 """Bills from NREL's Utilityrate5, for the tests and the benchmark. Its year has 365 days and starts on a Monday."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from PySAM import Utilityrate5
@@ -9,8 +11,16 @@ ALWAYS = np.ones((12, 24), int)
 UNLIMITED = 1e38
 
 
-def utility_rate(fee=0.0, prices=((1, 1, UNLIMITED, 0.0),), weekday=ALWAYS, weekend=ALWAYS, series=None, demand=None):
-    """`prices` has rows of period, tier, monthly limit and price. `demand` is a price per kW and its period table."""
+def utility_rate(
+    fee=0.0,
+    prices=((1, 1, UNLIMITED, 0.0),),
+    weekday=ALWAYS,
+    weekend=ALWAYS,
+    series=None,
+    demand=None,
+    demand_periods=2 * ALWAYS,
+):
+    """`prices` has rows of period, tier, monthly limit and price. `demand` has rows of limit and price, for period 2."""
     model = Utilityrate5.new()
     model.Lifetime.assign({"analysis_period": 1, "inflation_rate": 0, "system_use_lifetime_output": 0})
     model.SystemOutput.assign({"gen": [0.0] * 8760, "degradation": [0]})
@@ -29,9 +39,9 @@ def utility_rate(fee=0.0, prices=((1, 1, UNLIMITED, 0.0),), weekday=ALWAYS, week
         rates |= {
             "ur_dc_enable": 1,
             "ur_dc_flat_mat": [[month, 1, UNLIMITED, 0] for month in range(12)],
-            "ur_dc_tou_mat": [[1, 1, UNLIMITED, 0], [2, 1, UNLIMITED, demand[0]]],
-            "ur_dc_sched_weekday": demand[1].tolist(),
-            "ur_dc_sched_weekend": demand[1].tolist(),
+            "ur_dc_tou_mat": [[1, 1, UNLIMITED, 0], *([2, tier, *row] for tier, row in enumerate(demand, 1))],
+            "ur_dc_sched_weekday": demand_periods.tolist(),
+            "ur_dc_sched_weekend": demand_periods.tolist(),
         }
     model.ElectricityRates.assign(rates)
     return model
@@ -52,3 +62,11 @@ def periods(months=range(12), hours=range(7, 22)):
 
 def two_prices(low, high):
     return [(1, 1, UNLIMITED, low), (2, 1, UNLIMITED, high)]
+
+
+def steps_as_tiers(steps, width=1e-7):
+    """Utilityrate5 has no stepped fee, but a narrow and dear tier rises just as a step does. The first fee is left out."""
+    tiers = []
+    for lower, higher in pairwise(steps):
+        tiers += [(lower["up_to_kw"], 0), (lower["up_to_kw"] + width, (higher["fee"] - lower["fee"]) / width)]
+    return [*tiers, (UNLIMITED, 0)]

@@ -1,4 +1,4 @@
-# Supplier charges with 24 % VAT, from Halas (2020). Network fees and electricity tax are left out.
+# Supplier charges from Halas (2020). That they include 24 % VAT is our assumption. Network fees and tax are left out.
 format: 1
 title: the thesis's four Finnish offers of 2019
 currency: EUR

@@ -2,4 +2,5 @@
 meters: swiss
 meters_labels: swiss-heating
 prices: finland-prices
+prices_alignment: local_clock
 price_year: 2019

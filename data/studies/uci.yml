@@ -4,5 +4,6 @@ meters_start: 2014-01-01
 meters_end: 2014-12-31
 meters_training: online
 prices: finland-prices
+prices_alignment: local_clock
 price_year: 2019
 spot_averaging: day

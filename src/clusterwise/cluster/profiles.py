@@ -1,5 +1,7 @@
 """Customers' readings as rows to cluster, and as shapes to describe."""
 
+from calendar import month_name
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
@@ -7,20 +9,24 @@ from scipy.sparse.csgraph import connected_components
 
 from clusterwise.data.clock import local_days
 
-REPRESENTATIONS = {
-    "all": "all readings",
-    "sample": "a random 5 % of the readings",
-    "daily": "daily means",
-    "week": "the typical week",
-}
+REPRESENTATIONS = ("all", "sample", "daily", "week")
+_SAMPLED_SHARE = 0.05  # the thesis's
+# Our thresholds for putting a profile into words, as multiples of its mean.
+_FLAT_DAY = 1.15
+_LIKE_WEEKDAYS = 0.1
+_FLAT_YEAR = 1.2
+_PARTS_OF_DAY = {5: "night", 10: "morning", 14: "midday", 17: "afternoon", 22: "evening", 24: "night"}  # by their end
+_COPY_CORRELATION = 0.9999
 
 
 def group_means(values: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
     """The mean of each column within groups of rows, skipping NaN. An empty group gets the column's mean."""
     members = csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))), shape=(count, len(groups)))
     known = ~np.isnan(values)
-    sums, counts = members @ np.where(known, values, 0), members @ known
-    return np.where(counts > 0, sums / counts.clip(1), sums.sum(axis=0) / counts.sum(axis=0).clip(1))
+    sums = members @ np.where(known, values, 0)
+    counts = members @ known
+    overall = sums.sum(axis=0) / counts.sum(axis=0).clip(1)
+    return np.where(counts > 0, sums / counts.clip(1), overall)
 
 
 def hour_of_week(index: pd.DatetimeIndex) -> np.ndarray:
@@ -33,7 +39,8 @@ def typical_week(readings: pd.DataFrame) -> np.ndarray:
 
 
 def sampled_points(count: int, seed: int) -> np.ndarray:
-    return np.sort(np.random.default_rng(seed).permutation(count)[: max(24, count // 20)])
+    """A random 5 % of `count` time points, and at least 24."""
+    return np.sort(np.random.default_rng(seed).permutation(count)[: max(24, int(_SAMPLED_SHARE * count))])
 
 
 def represent(readings: pd.DataFrame, kind: str, seed: int = 0) -> np.ndarray:
@@ -43,7 +50,8 @@ def represent(readings: pd.DataFrame, kind: str, seed: int = 0) -> np.ndarray:
         values = typical_week(readings)
     elif np.isnan(values).any():
         values = np.where(np.isnan(values), typical_week(readings)[hour_of_week(readings.index)], values)
-    low, span = values.min(axis=0), np.ptp(values, axis=0)
+    low = values.min(axis=0)
+    span = values.max(axis=0) - low
     if kind == "sample":  # the same time points for everyone
         values = values[sampled_points(len(values), seed)]
     elif kind == "daily":
@@ -53,7 +61,7 @@ def represent(readings: pd.DataFrame, kind: str, seed: int = 0) -> np.ndarray:
 
 
 def relative_profiles(readings: pd.DataFrame, by: str) -> pd.DataFrame:
-    """Mean use by "hour" of the day, hour of the "week" or "month", where each customer's overall mean is 1."""
+    """Mean use by "hour", "day_of_week", "month" or hour of the "week", where each customer's mean is 1."""
     index = readings.index
     codes, labels = pd.factorize(hour_of_week(index) if by == "week" else getattr(index, by), sort=True)
     means = readings.abs().mean().to_numpy()
@@ -61,31 +69,31 @@ def relative_profiles(readings: pd.DataFrame, by: str) -> pd.DataFrame:
 
 
 def describe(readings: pd.DataFrame) -> str:
-    """A group of customers in words."""
-    week = relative_profiles(readings, "week").mean(axis=1).reindex(range(168)).to_numpy().reshape(7, 24)
-    day, month = np.nanmean(week, axis=0), relative_profiles(readings, "month").mean(axis=1)
-    peak, weekend = int(day.argmax()), np.nanmean(week[5:]) / np.nanmean(week[:5]) - 1
-    time_of_day = ("night", "morning", "midday", "afternoon", "evening", "night")[
-        np.searchsorted([5, 10, 14, 17, 22], peak, "right")
-    ]
-    words = [
-        "flat through the day"
-        if day.max() < 1.15
-        else f"{time_of_day} peak at {peak:02}:00 ({day.max():.1f} times the mean)"
-    ]
-    words.append(
-        "weekends like weekdays"
-        if abs(weekend) < 0.1
-        else f"weekends {abs(weekend):.0%} {'higher' if weekend > 0 else 'lower'}"
-    )
-    if len(month) >= 6:
-        highest = f"{pd.Timestamp(2000, month.idxmax(), 1):%B}"
-        words.append(
-            "little seasonal change" if month.max() < 1.2 else f"highest in {highest} ({month.max():.1f} times)"
-        )
+    """One customer or a group of them in words."""
+    words = []
+    day = relative_profiles(readings, "hour").mean(axis=1)
+    if day.max() < _FLAT_DAY:
+        words.append("flat through the day")
+    else:
+        part = next(name for end, name in _PARTS_OF_DAY.items() if day.idxmax() < end)
+        words.append(f"{part} peak at {day.idxmax():02}:00 ({day.max():.1f} times the mean)")
+
+    week = relative_profiles(readings, "day_of_week").mean(axis=1)
+    weekend = week.loc[5:].mean() / week.loc[:4].mean() - 1 if week.loc[:4].mean() > 0 else np.nan
+    if abs(weekend) < _LIKE_WEEKDAYS:
+        words.append("weekends like weekdays")
+    elif np.isfinite(weekend):
+        words.append(f"weekends {abs(weekend):.0%} {'higher' if weekend > 0 else 'lower'}")
+
+    months = relative_profiles(readings, "month").mean(axis=1)
+    if len(months) >= 6 and months.max() < _FLAT_YEAR:
+        words.append("little seasonal change")
+    elif len(months) >= 6:
+        words.append(f"highest in {month_name[months.idxmax()]} ({months.max():.1f} times)")
     return "; ".join(words)
 
 
-def copy_groups(readings: pd.DataFrame) -> np.ndarray:
+def copy_groups(readings: pd.DataFrame) -> pd.Series:
     """A number for each customer, shared by meters that are scaled copies and so must not be split by a test."""
-    return connected_components(np.corrcoef(readings.fillna(readings.mean()).to_numpy().T) > 0.9999)[1]
+    correlations = np.corrcoef(readings.fillna(readings.mean()).to_numpy().T)
+    return pd.Series(connected_components(correlations > _COPY_CORRELATION)[1], readings.columns)

@@ -3,73 +3,78 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.cluster import AgglomerativeClustering, KMeans
-from sklearn.decomposition import PCA
+from sklearn.base import BaseEstimator, ClusterMixin, clone
 from sklearn.metrics import adjusted_rand_score, pairwise_distances_argmin
-from sklearn.mixture import GaussianMixture
 
-from clusterwise.cluster.fcm import FuzzyCMeans
 from clusterwise.cluster.profiles import represent
-from clusterwise.cluster.som import SelfOrganizingMap, map_side
-from clusterwise.cluster.validity import label_validity
+from clusterwise.cluster.som import SelfOrganizingMap
 from clusterwise.data.clock import regrid, step_of
 from clusterwise.errors import InputError
+from clusterwise.estimators import with_clusters
 
 FORMAT = 1
 MIN_CUSTOMERS = 10
 MIN_DAYS = 7
-METHODS = ("som_kmeans", "kmeans", "fcm", "ward", "gaussian_mixture")
+_DAYS_A_YEAR = 365.25
 
 
-def segment_units(som: SelfOrganizingMap, clusters: int, seed: int, among: np.ndarray | None = None) -> np.ndarray:
-    """K-Means on the codebook, or on the units `among`. Segments count from 1, largest first; 0 is the rest."""
-    among = np.ones(len(som.cluster_centers_), bool) if among is None else among
-    codebook, counts = som.cluster_centers_[among], np.bincount(som.labels_, minlength=len(among))[among]
-    clusters = min(clusters, len(np.unique(codebook, axis=0)))
-    labels = KMeans(clusters, n_init=5, random_state=seed).fit_predict(codebook)
+def segment_units(som: SelfOrganizingMap, clusterer: Any, among: np.ndarray | None = None) -> np.ndarray:
+    """Cluster a fitted map's codebook, or the units `among`. Segments count from 1, largest first; 0 is the rest."""
+    if among is None:
+        among = np.ones(len(som.cluster_centers_), bool)
+    codebook = som.cluster_centers_[among]
+    customers = np.bincount(som.labels_, minlength=len(among))[among]
+    distinct = len({unit.tobytes() for unit in codebook})
+    if getattr(clusterer, "n_clusters", None) and clusterer.n_clusters > distinct:
+        clusterer = with_clusters(clusterer, distinct)
+    labels = pd.factorize(clone(clusterer).fit_predict(codebook))[0]
+    largest_first = np.argsort(-np.bincount(labels, customers), kind="stable")
     segments = np.zeros(len(among), int)
-    segments[among] = 1 + np.argsort(np.argsort(-np.bincount(labels, counts), kind="stable"))[labels]
+    segments[among] = 1 + np.argsort(largest_first)[labels]
     return segments
 
 
-def som_segments(X: np.ndarray, clusters: int, seed: int) -> tuple[SelfOrganizingMap, np.ndarray]:
-    """The thesis's two tiers with default settings: the map, and the segment of each of its units."""
-    som = SelfOrganizingMap((map_side(len(X)),) * 2, seed).fit(X)  # type: ignore[arg-type]
-    return som, segment_units(som, clusters, seed)
+class MapSegments(ClusterMixin, BaseEstimator):
+    """The thesis's two tiers: `som` condenses the rows into prototypes w, and `clusterer` groups those.
+
+    A row x belongs to the segment of its best unit, argminₖ ‖x − wₖ‖. Segments count from 1, largest first.
+
+    >>> from sklearn.cluster import KMeans
+    >>> model = MapSegments(SelfOrganizingMap((2, 2), 0), KMeans(2, random_state=0))
+    >>> model.fit_predict([[9.0], [0.0], [0.1], [0.2]]).tolist()
+    [2, 1, 1, 1]
+    """
+
+    def __init__(self, som: SelfOrganizingMap, clusterer: Any) -> None:
+        self.som = som
+        self.clusterer = clusterer
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        self.som_ = clone(self.som).fit(X)
+        self.unit_segments_ = segment_units(self.som_, self.clusterer)
+        self.labels_ = self.unit_segments_[self.som_.labels_]
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.unit_segments_[self.som_.predict(X)]
 
 
-def cluster_with(method: str, X: np.ndarray, clusters: int, seed: int) -> np.ndarray:
-    if method == "som_kmeans":
-        som, segments = som_segments(X, clusters, seed)
-        return segments[som.labels_]
-    if method == "fcm":  # the softest fuzzifier that keeps the centres apart
-        fits = (FuzzyCMeans(clusters, seed, m=m).fit(X) for m in (1.2, 1.1, 1.05, 1.02))
-        return next((fit.labels_ for fit in fits if not fit.collapsed_), np.zeros(len(X), int))
-    if method == "gaussian_mixture":  # a covariance cannot be estimated in more than a few dimensions
-        X = PCA(min(5, *X.shape), random_state=seed).fit_transform(X)
-    return {
-        "kmeans": KMeans(clusters, n_init=5, random_state=seed),
-        "ward": AgglomerativeClustering(clusters),
-        "gaussian_mixture": GaussianMixture(clusters, covariance_type="diag", reg_covar=1e-3, random_state=seed),
-    }[method].fit_predict(X)
-
-
-def assess(
-    method: str, X: np.ndarray, clusters: int, seed: int, resamples: int = 10
-) -> tuple[np.ndarray, dict[str, float]]:
-    """Labels, their validity, and their stability: the mean adjusted Rand index against refits on bootstrap samples."""
-    X = PCA(min(X.shape), svd_solver="full").fit_transform(X)  # a rotation: distances stay, columns go
-    labels, agreement = cluster_with(method, X, clusters, seed), []
-    for rows in np.random.default_rng(seed).integers(len(X), size=(resamples, len(X))):
-        rows = np.unique(rows)
-        agreement.append(
-            adjusted_rand_score(labels[rows], cluster_with(method, X[rows], min(clusters, len(rows)), seed))
-        )
-    return labels, label_validity(X, labels) | {"stability": float(np.mean(agreement)) if labels.any() else np.nan}
+def stability(clusterer: Any, X: np.ndarray, labels: np.ndarray, seed: int, resamples: int = 10) -> float:
+    """The mean adjusted Rand index between `labels` and refits on the distinct rows of bootstrap samples."""
+    count = len(np.unique(labels))
+    if count == 1:
+        return np.nan
+    random = np.random.default_rng(seed)
+    agreement = []
+    for _ in range(resamples):
+        rows = np.unique(random.integers(len(X), size=len(X)))
+        if len(rows) > count:
+            agreement.append(adjusted_rand_score(labels[rows], clone(clusterer).fit_predict(X[rows])))
+    return float(np.mean(agreement))
 
 
 @dataclass
@@ -87,17 +92,17 @@ class Segmentation:
         """Readings from another period stand in by season, weekday and local clock."""
         if readings.index.equals(self.calendar) or self.representation == "week":
             return readings
-        wall, step = self.calendar.tz_localize(None), step_of(self.calendar)
-        readings = regrid(readings, step, additive=True).tz_localize(None)
-        years = np.ceil((readings.index[0] - wall) / pd.Timedelta(days=365.25))
-        wanted = wall + pd.to_timedelta(np.round(years * 365.25 / 7), unit="W")
-        laid = readings[~readings.index.duplicated()].reindex(wanted).set_axis(self.calendar)
-        if laid.notna().any(axis=1).mean() < 0.5:
+        wall = self.calendar.tz_localize(None)
+        readings = regrid(readings, step_of(self.calendar), additive=True).tz_localize(None)
+        years = np.ceil((readings.index[0] - wall) / pd.Timedelta(days=_DAYS_A_YEAR))
+        wanted = wall + pd.to_timedelta(np.round(years * _DAYS_A_YEAR / 7), unit="W")
+        moved = readings[~readings.index.duplicated()].reindex(wanted).set_axis(self.calendar)
+        if moved.notna().any(axis=1).mean() < 0.5:
             raise InputError(
                 "meters_segmentation: these readings cover under half of the season that the segments were fitted "
                 "on. Give more, or use a segmentation fitted with meters_representation set to week."
             )
-        return laid
+        return moved
 
     def assign(self, readings: pd.DataFrame) -> pd.DataFrame:
         X = represent(self._on_own_calendar(readings), self.representation, self.seed)
@@ -114,7 +119,9 @@ class Segmentation:
             "representation": self.representation,
             "seed": self.seed,
             "calendar": [calendar[0].isoformat(), str(calendar.tz), len(calendar), step_of(calendar)],
-            **{name: getattr(self, name).tolist() for name in ("codebook", "segments", "subsegments")},
+            "codebook": self.codebook.tolist(),
+            "segments": self.segments.tolist(),
+            "subsegments": self.subsegments.tolist(),
         }
 
     @classmethod

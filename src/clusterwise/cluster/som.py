@@ -12,8 +12,11 @@ from sklearn.utils import check_random_state
 from sklearn.utils.extmath import randomized_svd
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+_EPOCHS = {"batch": 40, "online": 500}  # ours, and the thesis's
+_LEARNING_RATES = (0.05, 0.01)  # the thesis's, at the start and the end of online training
+# Ours. With them, the map's errors match those of R's kohonen in the benchmark.
 _ORDERING_DIMENSIONS = 32
-_FINAL_EPOCHS = 6
+_SETTLING_SHARE = 0.2
 
 
 def map_side(customers: int) -> int:
@@ -34,8 +37,9 @@ def batch_step(X: np.ndarray, winners: np.ndarray, neighbourhood: np.ndarray) ->
     """Kohonen's batch rule: each unit becomes the mean of the rows, weighted by their winner's nearness to it."""
     units = len(neighbourhood)
     members = csr_array((np.ones(len(X), X.dtype), (winners, np.arange(len(X)))), shape=(units, len(X)))
-    weights = neighbourhood * (np.bincount(winners, minlength=units) > 0) + 1e-300
-    weights /= (weights @ np.bincount(winners, minlength=units))[:, None]
+    counts = np.bincount(winners, minlength=units)
+    weights = neighbourhood * (counts > 0) + 1e-300  # so that a unit far from every row still has a mean
+    weights /= (weights @ counts)[:, None]
     # Weights too small to matter would be subnormal in single precision, and very slow.
     return np.where(weights > 1e-20, weights, 0).astype(X.dtype) @ (members @ X)
 
@@ -43,10 +47,13 @@ def batch_step(X: np.ndarray, winners: np.ndarray, neighbourhood: np.ndarray) ->
 class SelfOrganizingMap(TransformerMixin, BaseEstimator):
     """Fit a grid of prototypes to the rows, so that neighbours on the grid are alike.
 
-    `training="batch"` orders the map on the leading principal components and finishes it on all columns.
-    `training="online"` is MiniSom's row-by-row rule, with the learning rate falling from 0.05 to 0.01.
-    The neighbourhood's width falls to `sigma` units. `predict` gives each row's unit, which indexes
-    `cluster_centers_` and `positions_`; `history_` is the mean distance to that unit after each epoch.
+    A row xᵢ pulls unit k with the weight hᵢₖ = exp(−d² / 2σ²), where d is the distance on the grid from k to the
+    row's best unit. The width σ falls to `sigma`, and stays there for the last fifth of the epochs.
+
+    `training="batch"` sets wₖ = Σᵢ hᵢₖ xᵢ / Σᵢ hᵢₖ in each epoch. It orders the map on the leading principal components
+    and settles it on all columns. `training="online"` is MiniSom's row-by-row rule wₖ ← wₖ + α hᵢₖ (xᵢ − wₖ), with α
+    falling from 0.05 to 0.01. `predict` gives each row's unit, which indexes `cluster_centers_` and `positions_`.
+    `history_` is the mean distance to that unit after each epoch.
 
     >>> som = SelfOrganizingMap((1, 2), random_state=0, sigma=0.1).fit([[0.0], [0.0], [10.0], [10.0]])
     >>> sorted(som.cluster_centers_.round().ravel().tolist())
@@ -70,9 +77,10 @@ class SelfOrganizingMap(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: None = None) -> Self:
         X = validate_data(self, X, dtype=[np.float64, np.float32])
-        if self.training not in ("batch", "online"):
+        if self.training not in _EPOCHS:
             raise ValueError(f"training must be 'batch' or 'online', not {self.training!r}.")
-        random, online = check_random_state(self.random_state), self.training == "online"
+        random = check_random_state(self.random_state)
+        online = self.training == "online"
         mean = X.mean(axis=0)
         centred = np.subtract(X, mean, out=np.empty(X.shape, np.float32), casting="same_kind")
         # The rows span at most as many dimensions as there are rows, so the online rotation loses nothing.
@@ -81,37 +89,51 @@ class SelfOrganizingMap(TransformerMixin, BaseEstimator):
         scores = left * spread
         grid = MiniSom(*self.shape, rank, topology="hexagonal", decay_function=lambda rate, *_: rate)
         self.positions_ = np.column_stack([axis.ravel() for axis in grid.get_euclidean_coordinates()])
-        start = np.zeros((len(self.positions_), rank), np.float32)
-        plane = (self.positions_ - self.positions_.mean(axis=0)) / max(self.shape) * 2
-        start[:, :2] = (plane[:, :: -1 if self.shape[1] > self.shape[0] else 1] * scores[:, :2].std(axis=0))[:, :rank]
-        widths = np.geomspace(max(self.shape) / 3, self.sigma, self.epochs or (500 if online else 40))
+        start = self._first_codebook(scores)
+        epochs = self.epochs or _EPOCHS[self.training]
+        settling = int(np.ceil(_SETTLING_SHARE * epochs))
+        widths = np.append(np.geomspace(max(self.shape) / 3, self.sigma, epochs - settling), [self.sigma] * settling)
         self.history_: list[float] = []
         if online:
             codebook = self._online(grid, scores, start, widths, random) @ axes
         else:
-            codebook = self._batch(centred, scores, start, widths)
+            codebook = self._batch(centred, scores, start, widths, settling)
         self.cluster_centers_ = codebook.astype(X.dtype) + mean
         self.labels_ = _closeness(centred, codebook.astype(np.float32)).argmax(axis=1)
         return self
+
+    def _first_codebook(self, scores: np.ndarray) -> np.ndarray:
+        """The grid spread over the first two principal components, its longer side along the first."""
+        plane = 2 * (self.positions_ - self.positions_.mean(axis=0)) / max(self.shape)
+        if self.shape[1] > self.shape[0]:
+            plane = plane[:, ::-1]
+        spread = scores[:, :2].std(axis=0)
+        codebook = np.zeros((len(plane), scores.shape[1]), np.float32)
+        codebook[:, : len(spread)] = plane[:, : len(spread)] * spread
+        return codebook
 
     def _winners(self, X: np.ndarray, codebook: np.ndarray, norms: np.ndarray) -> np.ndarray:
         closeness = _closeness(X, codebook)
         self.history_.append(float(np.sqrt(np.maximum(norms - 2 * closeness.max(axis=1), 0)).mean()))
         return closeness.argmax(axis=1)
 
-    def _batch(self, X: np.ndarray, scores: np.ndarray, codebook: np.ndarray, widths: np.ndarray) -> np.ndarray:
-        apart, norms = cdist(self.positions_, self.positions_, "sqeuclidean"), np.einsum("ij,ij->i", X, X)
+    def _batch(
+        self, X: np.ndarray, scores: np.ndarray, codebook: np.ndarray, widths: np.ndarray, settling: int
+    ) -> np.ndarray:
+        apart = cdist(self.positions_, self.positions_, "sqeuclidean")
+        norms = np.einsum("ij,ij->i", X, X)
         winners = _closeness(scores, codebook).argmax(axis=1)
         for epoch, width in enumerate(widths):
-            rows = X if epoch >= len(widths) - _FINAL_EPOCHS else scores
+            rows = X if epoch >= len(widths) - settling else scores
             codebook = batch_step(rows, winners, np.exp(-apart / (2 * width**2)))
             winners = self._winners(rows, codebook, norms)
         return codebook
 
     def _online(self, grid: MiniSom, X: np.ndarray, start: np.ndarray, widths: np.ndarray, random: Any) -> np.ndarray:
-        codebook, norms = grid.get_weights().reshape(start.shape), np.einsum("ij,ij->i", X, X)
+        codebook = grid.get_weights().reshape(start.shape)
+        norms = np.einsum("ij,ij->i", X, X)
         codebook[:] = start  # a view: MiniSom updates it in place
-        for width, rate in zip(widths, np.linspace(0.05, 0.01, len(widths)), strict=True):
+        for width, rate in zip(widths, np.linspace(*_LEARNING_RATES, len(widths)), strict=True):
             grid._sigma, grid._learning_rate = width, rate  # MiniSom has no public way to set a schedule
             for row in X[random.permutation(len(X))]:
                 grid.update(row, grid.winner(row), 0, 1)

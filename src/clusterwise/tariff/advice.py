@@ -1,132 +1,207 @@
-"""Which contract to advise, and what a wrong choice costs, judged on customers that the rule has not seen."""
+"""What is known of a customer, and what advice from it costs customers that the adviser has not seen."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.cluster import KMeans
-from sklearn.decomposition import PCA
-from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.base import clone
 from sklearn.model_selection import GroupKFold
 
-from clusterwise.cluster.profiles import hour_of_week, represent, typical_week
-from clusterwise.cluster.segments import som_segments
+from clusterwise.cluster.profiles import copy_groups, group_means, hour_of_week
+from clusterwise.cluster.segments import MIN_CUSTOMERS
 from clusterwise.data.clock import local_days
 from clusterwise.data.meters import Part
+from clusterwise.forecast.scores import Difference, mean_difference
+from clusterwise.tariff.advisers import regret, regret_pct
 from clusterwise.tariff.bills import HALF_A_CENT, Usage
-from clusterwise.tariff.pricing import Tariff
+from clusterwise.tariff.estimate import LikeDays, with_estimates
+from clusterwise.tariff.pricing import Charges, Tariff
 
-WINDOW_DAYS, WINDOWS, FOLDS = 56, 6, 10
-_COST_SEGMENTS = 8
+FOLDS = 5
+Representation = Callable[[pd.DataFrame], np.ndarray]
 
 
-def regret_pct(bills: np.ndarray) -> np.ndarray:
-    """How much dearer each contract is than the customer's cheapest. Arrays are customers by contracts.
+def _habits(readings: pd.DataFrame) -> pd.DataFrame:
+    """Use in each three hours of the day, as a root so that rare peaks count less, and how much the days differ."""
+    kwh = readings.to_numpy().clip(0)
+    relative = kwh / (pd.DataFrame(kwh).mean().to_numpy() + 1e-9)
+    through_day = group_means(np.sqrt(relative), (readings.index.hour // 3).to_numpy(), 8)
+    habits = pd.DataFrame(through_day.T, readings.columns, [f"from {3 * block:02}:00" for block in range(8)])
+    daily = pd.DataFrame(relative).groupby(local_days(readings.index)).mean()
+    return habits.assign(unevenness=np.tanh(daily.std(ddof=0).to_numpy()))
 
-    >>> regret_pct(np.array([[100.0, 110.0]])).tolist()
-    [[0.0, 10.0]]
+
+def _projection(seen: Part, index: pd.DatetimeIndex) -> Usage:
+    """The readings that were seen, continued over the whole of `index`."""
+    seen = with_estimates(seen)
+    source = seen.readings.index.get_indexer(index[LikeDays(index).sources(index.isin(seen.readings.index))])
+    exports = None if seen.exports is None else seen.exports.iloc[source].set_axis(index)
+    return Usage(seen.readings.iloc[source].set_axis(index), exports)
+
+
+def gather_evidence(seen: pd.DataFrame, represent: Representation | None = None, **bills: pd.DataFrame) -> pd.DataFrame:
+    """One row for each customer, which depends on that customer's readings in `seen` alone."""
+    groups = {**bills, "habits": _habits(seen)}
+    if represent:
+        groups["shape"] = pd.DataFrame(represent(seen), seen.columns)
+    return pd.concat(groups, axis=1)
+
+
+def tariffs_as_expected(
+    tariffs: list[Tariff], year_before: list[Tariff], index: pd.DatetimeIndex, window: np.ndarray
+) -> list[Tariff]:
+    """The tariffs as they could be foreseen at the end of `window`.
+
+    Fixed rates are known. Exchange prices are not: the year before stands in for them, or else the window's mean week.
     """
-    cheapest = bills.min(axis=1, keepdims=True)
-    return 100 * (bills - cheapest) / np.abs(cheapest).clip(1)
+    hours = hour_of_week(index)
 
+    def from_window(charges: Charges) -> Charges:
+        def repeated(rate: np.ndarray) -> np.ndarray:
+            return group_means(rate[window, None], hours[window], 168)[hours, 0]
 
-def _relative(bills: np.ndarray) -> np.ndarray:
-    return 100 * (bills - bills.mean(axis=1, keepdims=True)) / np.abs(bills).mean(axis=1, keepdims=True).clip(1)
+        if charges.parts.follows_exchange:
+            charges = replace(charges, buy=charges.buy - charges.floating + repeated(charges.floating))
+        if charges.parts.export and charges.parts.export.spot:
+            charges = replace(charges, sell=repeated(charges.sell))
+        return charges
 
-
-def _drivers(seen: pd.DataFrame, own: np.ndarray, projected: np.ndarray) -> dict[str, np.ndarray]:
-    """What a customer's known readings say about their bills. Each row depends on that customer alone."""
-    kwh = seen.fillna(0)
-    shape = kwh / (kwh.abs().mean() + 1e-9)
-    days = shape.groupby(local_days(seen.index)).mean().to_numpy()
-    half, weeks = len(days) // 2, np.array([week.mean(axis=0) for week in np.array_split(days, max(1, len(days) // 7))])
-    habits = [days[half:].mean(axis=0) - days[:half].mean(axis=0), weeks.std(axis=0), shape.quantile(0.05)]
-    habits += [(kwh == 0).mean(), np.log1p(kwh.abs().sum())]
-    return {
-        "projected": _relative(projected),
-        "summary": np.column_stack([_relative(own), _relative(projected), *habits]),
-        "week": typical_week(shape).T,
-        "days": days.T,
-    }
-
-
-def cost_segments(drivers: dict[str, np.ndarray], bills: np.ndarray, train: np.ndarray, seed: int) -> np.ndarray:
-    """Each customer's segment, among customers for whom the same contracts are close. Only `train` is learnt from.
-
-    Extra trees correct the projected bills towards the real ones. K-Means then groups the expected regrets,
-    levelled off above about 1 %, since it does not matter how bad a hopeless contract is.
-    """
-    patterns = [
-        PCA(min(count, len(train), drivers[name].shape[1]), random_state=seed)
-        .fit(drivers[name][train])
-        .transform(drivers[name])
-        for name, count in (("week", 4), ("days", 3))
+    if year_before:
+        return year_before
+    return [
+        replace(tariff, own=from_window(tariff.own), common=tariff.common and from_window(tariff.common))
+        for tariff in tariffs
     ]
-    X, surprise = np.hstack([drivers["summary"], *patterns]), _relative(bills[train]) - drivers["projected"][train]
-    trees = ExtraTreesRegressor(60, min_samples_leaf=2, max_features=0.5, random_state=seed).fit(X[train], surprise)
-    expected = drivers["projected"] + trees.predict(X)
-    closeness = np.tanh(2 * (expected - expected.min(axis=1, keepdims=True)))
-    count = max(1, min(_COST_SEGMENTS, len(train) // 4, len(np.unique(closeness[train].round(4), axis=0))))
-    return KMeans(count, n_init=2, random_state=seed).fit(closeness[train]).predict(closeness)
 
 
-def _best_by_segment(segments: np.ndarray, regrets: np.ndarray, wanted: np.ndarray, fallback: int) -> np.ndarray:
-    best = pd.DataFrame(regrets).groupby(segments).mean().idxmin(axis=1)
-    return best.reindex(wanted, fill_value=fallback).to_numpy()
+@dataclass
+class Trial:
+    """One test of advice. Advisers learn from the first two tables, and are judged on the last two."""
+
+    training_evidence: pd.DataFrame
+    training_bills: pd.DataFrame
+    evidence: pd.DataFrame
+    bills: pd.DataFrame
 
 
-def _held_out(
-    seen: pd.DataFrame,
-    own: np.ndarray,
-    projected: np.ndarray,
-    bills: np.ndarray,
-    groups: np.ndarray,
-    clusters: int,
-    seed: int,
-) -> pd.DataFrame:
-    """Each method's choice for each customer, learnt from the other folds, and what it costs on `bills`."""
-    shapes, drivers, regrets = represent(seen, "sample", seed), _drivers(seen, own, projected), regret_pct(bills)
-    informed = (seen.abs().sum() > 0).to_numpy()  # for the rest, every method falls back on one for all
-    choices = {
-        name: np.zeros(len(bills), int) for name in ("one_for_all", "shape_segments", "cost_segments", "own_bills")
-    }
-    folds = GroupKFold(min(FOLDS, len(set(groups))), shuffle=True, random_state=seed)
-    for train, test in folds.split(bills, groups=groups):
-        common = regrets[train].mean(axis=0).argmin()
-        for choice in choices.values():
-            choice[test] = common
-        train, test = train[informed[train]], test[informed[test]]
-        choices["own_bills"][test] = own[test].argmin(axis=1)
-        if len(train) > 3 and len(test):
-            som, units = som_segments(shapes[train], clusters, seed)
-            by_cost = cost_segments(drivers, bills, train, seed)
-            for name, fitted, new in (
-                ("shape_segments", units[som.labels_], units[som.predict(shapes[test])]),
-                ("cost_segments", by_cost[train], by_cost[test]),
-            ):
-                choices[name][test] = _best_by_segment(fitted, regrets[train], new, common)
-    money = bills - bills.min(axis=1, keepdims=True)
-    outcomes = {"accuracy": money < HALF_A_CENT, "regret_pct": regrets, "regret": money}
-    rows = {"random": {key: values.mean(axis=1) for key, values in outcomes.items()}}
+class Crowd:
+    """The customers that advisers learn from and are tested on, under the tariffs of one price year."""
+
+    def __init__(self, meters: Part, tariffs: list[Tariff], year: int) -> None:
+        self.meters = meters
+        self.index = meters.readings.index
+        self.tariffs = [tariff for tariff in tariffs if tariff.year == year]
+        # Readings that straddle New Year have some of their own prices in the year before.
+        last_known = year - 1 if self.index[0].year == self.index[-1].year else year - 2
+        self.year_before = [tariff for tariff in tariffs if tariff.year == last_known]
+        whole = with_estimates(meters)
+        self.usage = Usage(whole.readings, whole.exports)
+        self.groups = copy_groups(meters.readings)
+
+    def windows(self, days: int, count: int, between: tuple[float, float] = (0, 1)) -> list[np.ndarray]:
+        """Up to `count` runs of `days` days, spread evenly between two shares of the period, that enough have read."""
+        day = pd.factorize(local_days(self.index))[0]
+        earliest, latest = (share * (day.max() + 1) for share in between)
+        firsts = np.unique(np.linspace(earliest, latest - days, count).astype(int))
+        windows = [(day >= first) & (day < first + days) for first in firsts]
+        return [
+            rows for rows in windows if self.groups[self._seen_in(rows).readings.columns].nunique() >= MIN_CUSTOMERS
+        ]
+
+    def _seen_in(self, window: np.ndarray) -> Part:
+        """The readings in `window`, of the customers who have most of them."""
+        readings = self.meters.readings.loc[window]
+        readings = readings.loc[:, readings.notna().mean() >= 0.5]
+        return Part(readings, None if self.meters.exports is None else self.meters.exports.reindex_like(readings))
+
+    def whole_period(self, represent: Representation) -> Trial:
+        """The thesis's question: all readings are known, and the bills are those of the same period."""
+        bills = self.usage.totals(self.tariffs)
+        evidence = gather_evidence(self.meters.readings, represent, own=bills)
+        return Trial(evidence, bills, evidence, bills)
+
+    def new_customer(self, window: np.ndarray, represent: Representation | None, *, past_only: bool = False) -> Trial:
+        """Advice from the readings in `window`, judged on the rest of the period at the prices that came true.
+
+        With `past_only`, advisers learn from the time before the window alone, and are judged on the time after it.
+        """
+        learnt = judged = ~window
+        if past_only:
+            learnt = np.arange(len(window)) < window.argmax()
+            judged = ~window & ~learnt
+        seen = self._seen_in(window)
+        customers = seen.readings.columns
+        projection = _projection(seen, self.index)
+        expected = tariffs_as_expected(self.tariffs, self.year_before, self.index, window)
+        own = projection.totals(self.tariffs, window)
+        evidence = gather_evidence(seen.readings, represent, own=own, projected=projection.totals(expected, judged))
+        training_evidence = evidence
+        if past_only:
+            projected = projection.totals(expected, learnt)
+            training_evidence = gather_evidence(seen.readings, represent, own=own, projected=projected)
+        return Trial(
+            training_evidence=training_evidence,
+            training_bills=self.usage.totals(expected, learnt).loc[customers],
+            evidence=evidence,
+            bills=self.usage.totals(self.tariffs, judged).loc[customers],
+        )
+
+    def _fitted_for(self, adviser: Any, window: np.ndarray) -> Any:
+        """`adviser`, having learnt what readings in `window` say about the whole period. None if too few have them."""
+        seen = self._seen_in(window)
+        if seen.readings.shape[1] < MIN_CUSTOMERS:
+            return None
+        evidence = gather_evidence(seen.readings, projected=_projection(seen, self.index).totals(self.tariffs))
+        return clone(adviser).fit(evidence, self.usage.totals(self.tariffs).loc[evidence.index].to_numpy())
+
+    def corrections(self, adviser: Any, batches: Iterable[Part]) -> pd.DataFrame:
+        """What `adviser` adds to the estimated bills of meters that lack much of the period, customers by contracts.
+
+        Meters with readings in the same months share one fit, on the crowd's readings at the times that they have.
+        """
+        fits: dict[str, Any] = {}
+        corrections = []
+        for meters in batches:
+            whole = with_estimates(meters)
+            projected = Usage(whole.readings, whole.exports).totals(self.tariffs)
+            known = meters.readings.notna()
+            by_month = known.groupby([self.index.year, self.index.month]).sum()
+            months_read = (by_month >= by_month.max() / 2).apply(lambda read: str(read.tolist()))
+            for months, evidence in gather_evidence(meters.readings, projected=projected).groupby(months_read):
+                if months not in fits:
+                    read_by = known[evidence.index].sum(axis=1)
+                    fits[months] = self._fitted_for(adviser, (read_by >= read_by.max() / 2).to_numpy())
+                if fits[months]:
+                    corrections.append(fits[months].expected_bills(evidence) - evidence["projected"])
+        return pd.concat(corrections) if corrections else pd.DataFrame(dtype=float)
+
+
+def held_out(advisers: dict[str, Any], trial: Trial, groups: pd.Series, seed: int) -> pd.DataFrame:
+    """What each adviser's choice costs each customer, when it has learnt from the other folds.
+
+    Customers of one group stay in one fold. `random` is the mean over all contracts.
+    """
+    customers = trial.bills.index
+    bills = trial.bills.to_numpy()
+    choices = {name: np.zeros(len(bills), int) for name in advisers}
+    for train, test in GroupKFold(FOLDS, shuffle=True, random_state=seed).split(bills, groups=groups[customers]):
+        training = trial.training_evidence.iloc[train], trial.training_bills.to_numpy()[train]
+        evidence = trial.evidence.iloc[test]
+        for name, adviser in advisers.items():
+            choices[name][test] = clone(adviser).fit(*training).predict(evidence)
+
+    measures = {"accuracy": regret(bills) < HALF_A_CENT, "regret_pct": regret_pct(bills), "regret": regret(bills)}
+    outcomes = {"random": {measure: values.mean(axis=1) for measure, values in measures.items()}}
     for name, choice in choices.items():
-        rows[name] = {key: values[np.arange(len(bills)), choice] for key, values in outcomes.items()}
-    tables = {name: pd.DataFrame(row, seen.columns, dtype=float) for name, row in rows.items()}
+        outcomes[name] = {measure: values[np.arange(len(bills)), choice] for measure, values in measures.items()}
+    tables = {name: pd.DataFrame(outcome, customers, dtype=float) for name, outcome in outcomes.items()}
     return pd.concat(tables, names=["method", "customer"]).reset_index()
 
 
-def full_year_test(meters: Part, tariffs: list[Tariff], groups: np.ndarray, clusters: int, seed: int) -> pd.DataFrame:
-    bills = Usage(meters.readings, meters.exports).totals(tariffs).to_numpy()
-    return _held_out(meters.readings, bills, bills, bills, groups, clusters, seed)
-
-
-def eight_week_test(meters: Part, tariffs: list[Tariff], groups: np.ndarray, clusters: int, seed: int) -> pd.DataFrame:
-    """Advise from eight weeks of readings, and judge on the rest, for windows spread through the period."""
-    readings, results = meters.readings, []
-    day = pd.factorize(local_days(readings.index))[0]
-    for first in np.linspace(0, day.max() + 1 - WINDOW_DAYS, WINDOWS).astype(int):
-        window = (day >= first) & (day < first + WINDOW_DAYS)
-        own, rest = (Usage(readings, meters.exports, rows).totals(tariffs).to_numpy() for rows in (window, ~window))
-        # A first guess at the rest: the window's typical week, repeated and priced.
-        repeated = pd.DataFrame(typical_week(readings[window])[hour_of_week(readings.index)], readings.index)
-        projected = Usage(repeated, rows=~window).totals(tariffs).to_numpy()
-        outcome = _held_out(readings[window], own, projected, rest, groups, clusters, seed)
-        results.append(outcome.assign(window=f"{readings.index[window][0]:%Y-%m-%d}"))
-    return pd.concat(results, ignore_index=True)
+def mean_over_customers(values: pd.Series, groups: pd.Series) -> Difference:
+    """The mean with its 95 % interval, and the test of whether it is zero. Copies of a meter count as one draw."""
+    mean = values.mean()
+    deviations = (values - mean).groupby(groups).sum()
+    return mean_difference(mean + deviations * len(deviations) / len(values), 0)

@@ -1,85 +1,192 @@
-"""Itemised bills for many meters at once."""
+"""Itemised bills for many meters at once, month by month."""
+
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from clusterwise.data.clock import step_of
-from clusterwise.tariff.pricing import Tariff
+from clusterwise.tariff.contracts import Demand, Tier
+from clusterwise.tariff.pricing import Charges, Tariff
 
-ITEMS = ["energy", "fees", "demand", "export_credit", "tax", "total"]
+CHARGES = ["energy", "fees", "demand", "export_credit", "tax"]
 HALF_A_CENT = 0.005  # bills closer than this are equal
+Items = dict[str, np.ndarray]  # each is months by meters
+
+
+def _run_starts(labels: np.ndarray) -> np.ndarray:
+    """The positions at which a new label begins."""
+    return np.flatnonzero(np.append(True, labels[1:] != labels[:-1]))
+
+
+def _intervals_in(periods: np.ndarray, index: pd.DatetimeIndex) -> np.ndarray:
+    """How many readings each of these local days or months has room for, with its clock changes."""
+    start, end = (
+        pd.DatetimeIndex(bound.astype("M8[s]")).tz_localize(index.tz, ambiguous=True, nonexistent="shift_forward")
+        for bound in (periods, periods + 1)
+    )
+    return ((end - start) / (index[1] - index[0])).to_numpy()
+
+
+def _tier_cost(tiers: list[Tier], kwh: np.ndarray, month_shares: np.ndarray) -> np.ndarray:
+    cost = np.zeros_like(kwh)
+    below = np.zeros_like(kwh)
+    for tier in tiers:
+        reached = kwh if tier.up_to is None else np.minimum(kwh, tier.up_to * month_shares)
+        cost += tier.price * (reached - below)
+        below = reached
+    return cost
+
+
+def _demand_fee(charge: Demand, peak_kw: np.ndarray) -> np.ndarray:
+    """The charge for a whole month. A month with no peak, because it is outside the charge's window, is free."""
+    billed_kw = np.maximum(peak_kw - charge.above_kw, 0)
+    fee = (charge.price_per_kw or 0) * billed_kw
+    if charge.steps:
+        limits = [step.up_to_kw for step in charge.steps[:-1]]
+        step = np.searchsorted(np.array(limits, float), billed_kw.round(9))  # a peak on a limit takes the lower step
+        fee += np.array([step.fee for step in charge.steps])[step]
+    return np.where(np.isnan(peak_kw), 0, fee)
+
+
+def _total(items: Items) -> np.ndarray:
+    return items["energy"] + items["fees"] + items["demand"] + items["tax"] - items["export_credit"]
 
 
 class Usage:
     """Meters' readings in kWh, intervals by meters, prepared once for any number of tariffs.
 
-    Negative readings count as exports. Missing readings cost nothing. Monthly fees, tier limits and demand
-    charges are in proportion to the part of each month between a meter's first and last reading.
+    Negative readings count as exports, and missing readings cost nothing. Fees, tier limits and demand charges
+    are in proportion to the part of each month between a meter's first and last reading.
     """
 
-    def __init__(
-        self, readings: pd.DataFrame, exports: pd.DataFrame | None = None, rows: np.ndarray | None = None
-    ) -> None:
-        """`rows` limits the bill to some intervals."""
-        values, index = readings.to_numpy(float), readings.index
-        self.index, self.customers, self.hours = index, readings.columns, step_of(index) / 60
-        billed = np.ones(len(index), bool) if rows is None else rows
-        first, last = np.zeros(values.shape[1], int), np.full(values.shape[1], len(index))
-        self.bought, self.sold = values, None
-        if exports is not None or rows is not None or not values.min() >= 0:  # the minimum is NaN if any is missing
+    def __init__(self, readings: pd.DataFrame, exports: pd.DataFrame | None = None) -> None:
+        values = readings.to_numpy(float)
+        self.index = readings.index
+        self.customers = readings.columns
+        self.bought = values
+        self.sold = None
+        self.first = np.zeros(values.shape[1], int)
+        self.stop = np.full(values.shape[1], len(values))
+        if not values.min() >= 0:  # the minimum is NaN if any reading is missing
             known = ~np.isnan(values)
-            first, last = known.argmax(axis=0), (len(index) - known[::-1].argmax(axis=0)) * known.any(axis=0)
-            fed_in = 0 if exports is None else np.fmax(exports.reindex_like(readings).to_numpy(float), 0)
-            self.bought = np.fmax(values, 0) * billed[:, None]
-            if exports is not None or (values < 0).any():
-                self.sold = (np.fmax(-values, 0) + fed_in) * billed[:, None]
-        month = index.tz_localize(None).to_period("M")
-        self.month_starts = np.flatnonzero(np.diff(month.asi8, prepend=0))
-        months = month[self.month_starts]
-        bounds = [(months + n).to_timestamp().tz_localize(index.tz, True, "shift_forward") for n in (0, 1)]
-        length = ((bounds[1] - bounds[0]).total_seconds() / 3600 / self.hours).to_numpy()
-        before = np.append(0, billed.cumsum())
-        starts, ends = self.month_starts[:, None], np.append(self.month_starts[1:], len(index))[:, None]
-        inside = before[np.minimum(ends, last)] - before[np.maximum(starts, first)]
-        self.month_shares = inside.clip(0) / length[:, None]
+            self.first = known.argmax(axis=0)
+            self.stop = np.where(known.any(axis=0), len(values) - known[::-1].argmax(axis=0), 0)
+            self.bought = np.fmax(values, 0)
+            if (values < 0).any():
+                self.sold = np.fmax(-values, 0)
+        if exports is not None:
+            fed_in = np.fmax(exports.reindex_like(readings).to_numpy(float), 0)
+            self.sold = fed_in if self.sold is None else self.sold + fed_in
 
-    def bills(self, tariffs: list[Tariff], bought: np.ndarray | None = None) -> np.ndarray:
-        """Tariffs by meters by `ITEMS`. `bought` replaces the energy bought, for what-ifs."""
-        bought = self.bought if bought is None else bought
-        costs = np.array([*(tariff.buy for tariff in tariffs), np.ones(len(bought))]) @ bought
-        result, kwh = np.zeros((len(tariffs), bought.shape[1], len(ITEMS))), costs[-1]
-        for tariff, cost, bill in zip(tariffs, costs, result, strict=False):
-            contract = tariff.contract
-            energy, fees, demand, credit, tax, total = bill.T
-            energy += cost
-            fees += contract.monthly_fee * self.month_shares.sum(axis=0)
-            left = np.add.reduceat(bought, self.month_starts) if contract.tiers else None
-            for lower, tier in zip([0, *(tier.up_to for tier in contract.tiers)], contract.tiers, strict=False):
-                width = np.inf if tier.up_to is None else (tier.up_to - (lower or 0)) * self.month_shares
-                energy += tier.price * np.clip(left - lower * self.month_shares, 0, width).sum(axis=0)
-            for charge, counted in zip(contract.demand, tariff.demand_hours, strict=True):
-                peaks = np.maximum.reduceat(bought * counted[:, None], self.month_starts) / self.hours
-                demand += charge.price_per_kw * (peaks * self.month_shares).sum(axis=0)
-            if self.sold is not None:
-                credit += tariff.sell @ self.sold
-            tax += contract.tax_per_kwh * kwh * (1 + contract.tax) + contract.tax * (energy + fees + demand)
-            total += energy + fees + demand + tax - credit
-        return result
+        self._wall = self.index.tz_localize(None).to_numpy()
+        days, self._day = np.unique(self._wall.astype("M8[D]"), return_inverse=True)
+        self.months, month_of_day = np.unique(days.astype("M8[M]"), return_inverse=True)
+        self._month = month_of_day[self._day]
+        self._month_bounds = np.append(_run_starts(self._month), len(values))
+        self._share_of_day = 1 / _intervals_in(days, self.index)[self._day]
+        self._share_of_month = 1 / _intervals_in(self.months, self.index)[self._month]
 
-    def totals(self, tariffs: list[Tariff]) -> pd.DataFrame:
+    def _while_connected(self, weights: np.ndarray) -> np.ndarray:
+        """Months by meters: the sum of `weights` from each meter's first reading to its last."""
+        running = np.append(0, weights.cumsum())
+        starts = np.maximum(self._month_bounds[:-1, None], self.first)
+        stops = np.minimum(self._month_bounds[1:, None], self.stop)
+        return (running[stops] - running[starts]).clip(0)
+
+    def _monthly_sums(self, rates: np.ndarray, kwh: np.ndarray) -> np.ndarray:
+        """Σ rate · kWh, as rates by months by meters."""
+        return np.stack([rates[:, start:stop] @ kwh[start:stop] for start, stop in pairwise(self._month_bounds)], 1)
+
+    def _peak_kw(self, minutes: int | None, peaks: int, counted: np.ndarray) -> np.ndarray:
+        """Months by meters: the mean of the highest daily peaks among the counted intervals, or NaN with none."""
+        step = step_of(self.index)
+        rows = np.arange(len(counted))
+        kwh = self.bought
+        if minutes and minutes > step:
+            # Blocks follow the clock. The hour that comes twice in autumn makes two.
+            minute = self._wall.astype("M8[m]").astype(int)
+            rows = np.union1d(_run_starts(minute // minutes), np.flatnonzero(minute % minutes == 0))
+            kwh = np.add.reduceat(kwh, rows) / np.diff(rows, append=len(counted))[:, None]
+            counted = np.logical_or.reduceat(counted, rows)
+        if not counted.all():
+            rows, kwh = rows[counted], kwh[counted]
+
+        peak = np.full((len(self.months), kwh.shape[1]), np.nan)
+        month_starts = _run_starts(self._month[rows]) if len(rows) else []
+        for start, stop in pairwise([*month_starts, len(rows)]):
+            if peaks == 1:  # the same result, sooner
+                peak[self._month[rows[start]]] = kwh[start:stop].max(axis=0)
+                continue
+            day_starts = start + _run_starts(self._day[rows[start:stop]])
+            daily = np.maximum.reduceat(kwh[start:stop], day_starts - start)
+            day_stops = np.append(rows[day_starts[1:]], rows[stop - 1] + 1)
+            connected = (day_stops[:, None] > self.first) & (rows[day_starts, None] < self.stop)
+            highest = np.sort(daily, axis=0)[-peaks:]
+            peak[self._month[rows[start]]] = highest.sum(axis=0) / connected.sum(axis=0).clip(1, peaks)
+        return peak * 60 / step
+
+    def monthly(self, tariffs: list[Tariff], rows: np.ndarray | None = None) -> list[Items]:
+        """For each tariff, its `kwh`, `CHARGES`, `common` parts and `total`. `rows` limits it to some intervals."""
+        billed = np.ones(len(self.index), bool) if rows is None else rows
+        distinct = {id(charges): charges for tariff in tariffs for charges in tariff.charges}
+        buy = np.array([billed, *(charges.buy * billed for charges in distinct.values())])
+        kwh, *energy_costs = self._monthly_sums(buy, self.bought)
+        credits = np.zeros((len(distinct), *kwh.shape))
+        if self.sold is not None:
+            credits = self._monthly_sums(np.array([charges.sell * billed for charges in distinct.values()]), self.sold)
+        month_shares = self._while_connected(self._share_of_month * billed)
+        days = self._while_connected(self._share_of_day * billed)
+        peaks: dict[tuple, np.ndarray] = {}  # offers and price years often share them
+
+        def itemise(charges: Charges, energy: np.ndarray, credit: np.ndarray) -> Items:
+            parts = charges.parts
+            energy = energy + _tier_cost(parts.tiers, kwh, month_shares)
+            if parts.price_cap:
+                energy = np.minimum(energy, parts.price_cap * kwh)
+            fees = parts.monthly_fee * month_shares + parts.daily_fee * days
+            demand = np.zeros_like(kwh)
+            for charge, counted in zip(parts.demand, charges.demand_intervals, strict=True):
+                key = (charge.minutes, charge.peaks, counted.tobytes())
+                if key not in peaks:
+                    peaks[key] = self._peak_kw(charge.minutes, charge.peaks, counted & billed)
+                demand += _demand_fee(charge, peaks[key]) * month_shares
+            unit_tax = parts.tax_per_kwh * kwh
+            tax = unit_tax + charges.tax * (energy + fees + demand + unit_tax)
+            return {"energy": energy, "fees": fees, "demand": demand, "export_credit": credit, "tax": tax}
+
+        items = {
+            key: itemise(*priced)
+            for key, *priced in zip(distinct, distinct.values(), energy_costs, credits, strict=True)
+        }
+        bills = []
+        for tariff in tariffs:
+            own = items[id(tariff.own)]
+            shared = items[id(tariff.common)] if tariff.common else {}
+            common = _total(shared) if shared else np.zeros_like(kwh)
+            bill = {"kwh": kwh, **own, "common": common, "total": _total(own) + common}
+            bills.append(bill | {f"common_{name}": values for name, values in shared.items()})
+        return bills
+
+    def totals(self, tariffs: list[Tariff], rows: np.ndarray | None = None) -> pd.DataFrame:
         """Customers by contracts, for the tariffs of one year."""
-        return pd.DataFrame(self.bills(tariffs)[..., -1].T, self.customers, [tariff.name for tariff in tariffs])
+        totals = [bill["total"].sum(axis=0) for bill in self.monthly(tariffs, rows)]
+        return pd.DataFrame(np.column_stack(totals), self.customers, [tariff.name for tariff in tariffs])
 
     def itemised(self, tariffs: list[Tariff]) -> pd.DataFrame:
         """One row for each customer, contract and price year."""
-        count = len(self.customers)
-        table = pd.DataFrame(
-            {
-                "customer": self.customers.repeat(len(tariffs)),
-                "contract": pd.Index([tariff.name for tariff in tariffs]).take(np.tile(range(len(tariffs)), count)),
-                "price_year": np.tile([tariff.year for tariff in tariffs], count),
-                "kwh": self.bought.sum(axis=0).repeat(len(tariffs)),
-            }
-        )
-        table[ITEMS] = self.bills(tariffs).transpose(1, 0, 2).reshape(-1, len(ITEMS))
+        bills = self.monthly(tariffs)
+        keys = pd.DataFrame({"contract": [t.name for t in tariffs], "price_year": [t.year for t in tariffs]})
+        table = pd.DataFrame({"customer": self.customers}).merge(keys, how="cross")
+        for item in bills[0]:
+            table[item] = np.column_stack([bill[item].sum(axis=0) for bill in bills]).ravel()
+        return table
+
+    def by_month(self, tariffs: list[Tariff]) -> pd.DataFrame:
+        """One row for each customer, contract and month, for the tariffs of one year."""
+        bills = self.monthly(tariffs)
+        keys = [self.customers, [tariff.name for tariff in tariffs], self.months.astype(str)]
+        table = pd.MultiIndex.from_product(keys, names=["customer", "contract", "month"]).to_frame(index=False)
+        for item in bills[0]:
+            table[item] = np.stack([bill[item].T for bill in bills], axis=1).ravel()
         return table

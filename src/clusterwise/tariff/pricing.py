@@ -1,31 +1,51 @@
 """What a kWh costs in each interval of the readings, under each contract and in each price year."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from clusterwise.data.calendar import is_holiday
-from clusterwise.data.clock import local_days, regrid, step_of
-from clusterwise.data.reading import Reading
+from clusterwise.data.clock import regrid, step_of
 from clusterwise.errors import InputError
-from clusterwise.tariff.contracts import Contract, Offers
+from clusterwise.tariff.contracts import Offers, Parts
+from clusterwise.tariff.exchange import aligned_prices, averaged, own_year, whole_months
+from clusterwise.tariff.terms import contract_dates
+from clusterwise.tariff.windows import price_at
+
+_FEWEST_PRICE_DAYS = 7  # a year with fewer prices is only the overhang of its neighbour
+
+
+@dataclass
+class Charges:
+    """The parts of an offer, or the common ones, on the readings' calendar."""
+
+    parts: Parts
+    tax: float
+    buy: np.ndarray  # money per kWh in each interval
+    floating: np.ndarray  # the part of `buy` that follows the exchange
+    sell: np.ndarray
+    demand_intervals: list[np.ndarray]  # for each demand charge, the intervals that count
 
 
 @dataclass
 class Tariff:
-    """A contract laid on the readings' calendar for one price year."""
+    """A contract in one price year."""
 
     name: str
     year: int
-    contract: Contract
-    buy: np.ndarray  # money per kWh in each interval
-    sell: np.ndarray
-    demand_hours: list[np.ndarray]  # for each demand charge, the intervals that count
+    own: Charges
+    common: Charges | None = None
 
+    @property
+    def charges(self) -> list[Charges]:
+        return [self.own, self.common] if self.common else [self.own]
 
-def own_year(index: pd.DatetimeIndex) -> int:
-    return int(index[len(index) // 2].year)
+    @property
+    def price(self) -> np.ndarray:
+        """What one more kWh costs in each interval, with taxes, but before tiers and demand charges."""
+        return np.sum([(part.buy + part.parts.tax_per_kwh) * (1 + part.tax) for part in self.charges], axis=0)
 
 
 def main_year(tariffs: list[Tariff], index: pd.DatetimeIndex, wanted: int | None = None) -> int:
@@ -36,111 +56,167 @@ def main_year(tariffs: list[Tariff], index: pd.DatetimeIndex, wanted: int | None
     return wanted or (own_year(index) if own_year(index) in years else years[-1])
 
 
-def prices_in(currency: str, reading: Reading) -> pd.Series:
-    if reading.unit.split("/")[0] not in (currency, "currency"):
-        raise InputError(
-            f"{reading.files[0]}: prices are in {reading.unit}, but the contracts in {currency}. Convert one."
-        )
-    return reading.frame["prices"]
+class _Calendar:
+    """A grid fine enough for readings, prices and windows alike.
 
-
-def same_weekday_in(days: pd.DatetimeIndex, year: int) -> pd.DatetimeIndex:
-    """For each day, the day of `year` that is nearest in the season and has the same weekday.
-
-    >>> same_weekday_in(pd.to_datetime(["2019-01-01", "2019-07-04"]), 2022).strftime("%a %d %b").tolist()
-    ['Tue 04 Jan', 'Thu 07 Jul']
+    Rates are worked out on it and averaged over each reading, which is the same as spreading its energy evenly.
     """
-    moved = pd.Timestamp(year, 1, 1) + pd.to_timedelta(days.day_of_year - 1, unit="D")
-    moved += pd.to_timedelta((days.day_of_week - moved.day_of_week + 3) % 7 - 3, unit="D")
-    return moved + pd.to_timedelta(7 * (year - moved.year), unit="D")
+
+    def __init__(
+        self, offers: Offers, parts: list[Parts], index: pd.DatetimeIndex, prices: pd.Series | None, country: str | None
+    ) -> None:
+        windows = [window for part in parts for window in part.windows]
+        has_holidays = any(window.holiday is not None for window in windows)
+        if has_holidays and not country:
+            raise InputError("A contract has holiday rates, which need a holiday calendar. Set country, such as FI.")
+        grids = [index, *(index[:2].tz_convert(part.clock) for part in parts if part.clock)]
+        if prices is not None:
+            grids.append(prices.index[:2].tz_convert(index.tz))
+        edges = [minute for window in windows for minute in window.time or ()]
+        edges += [minutes for grid in grids for minutes in (step_of(grid), grid[0].minute)]
+
+        self.offers = offers
+        self.country = country if has_holidays else None
+        self.step = int(np.gcd.reduce([60, *edges]))
+        self.per_reading = step_of(index) // self.step
+        self.grid = pd.date_range(index[0], periods=len(index) * self.per_reading, freq=f"{self.step}min")
+        self.notes: list[str] = []
+        self._on_clock = cache(self._times)
+
+    def _times(self, clock: str | None) -> pd.DataFrame:
+        wall = (self.grid.tz_convert(clock) if clock else self.grid).tz_localize(None)
+        days = wall.normalize()
+        return pd.DataFrame(
+            {
+                "month": wall.month - 1,
+                "weekday": wall.day_of_week,
+                "minute": wall.hour * 60 + wall.minute,
+                "holiday": is_holiday(days, self.country) if self.country else False,
+                "date": days,
+            }
+        )
+
+    def charges(self, name: str, parts: Parts, exchange: dict[str, np.ndarray]) -> Charges:
+        """`exchange` holds the exchange price per kWh on the grid, under each averaging and under the `default` one."""
+        times = self._on_clock(parts.clock)
+        if any(window.start or window.end for window in parts.windows):
+            dates, note = contract_dates(name, parts, self.offers, pd.DatetimeIndex(times["date"]))
+            times = times.assign(date=dates)
+            self.notes.append(note)
+        with_vat = 1 + self.offers.vat
+
+        fixed = price_at(parts.rates, times) + (parts.price or 0)
+        buy = fixed.copy()
+        if spot := parts.spot:
+            market = spot.factor * with_vat * exchange[spot.averaging or "default"]
+            buy += market.clip(spot.floor, spot.cap) + spot.margin
+        if parts.consumption_effect:  # the price is then a monthly one, and the bill caps it
+            buy += with_vat * (exchange["interval"] - exchange["month"])
+        elif parts.price_cap:
+            buy = np.minimum(buy, parts.price_cap)
+
+        sell = price_at(parts.export_rates, times)
+        if export := parts.export:
+            sell += export.price + (exchange["interval"] if export.spot else 0)
+
+        by_reading = (-1, self.per_reading)
+        return Charges(
+            parts=parts,
+            tax=self.offers.tax_on(parts),
+            buy=buy.reshape(by_reading).mean(axis=1),
+            floating=(buy - fixed).reshape(by_reading).mean(axis=1),
+            sell=sell.reshape(by_reading).mean(axis=1),
+            demand_intervals=[charge.covers(times).reshape(by_reading).any(axis=1) for charge in parts.demand],
+        )
 
 
-def _prices_at(prices: pd.Series, wall: pd.DatetimeIndex, summer: np.ndarray) -> np.ndarray:
-    """Prices at these times on the market's own clock."""
-    times = wall.tz_localize(prices.index.tz, ambiguous=summer, nonexistent="shift_forward")
-    # A market's year and the local year differ by an hour or two at each end.
-    edge = pd.Timedelta(hours=2)
-    first, last = prices.index[0], prices.index[-1]
-    times = times.where((times >= first) | (times < first - edge), first)
-    times = times.where((times <= last) | (times > last + edge), last)
-    return prices.reindex(times).to_numpy()
+def _averagings(parts: list[Parts], default: str) -> set[str]:
+    """The averagings of the exchange price that these parts use."""
+    used = {part.spot.averaging or default for part in parts if part.spot}
+    if any(part.consumption_effect for part in parts):
+        used.add("month")
+    if any(part.needs_prices for part in parts):
+        used.add("interval")
+    return used
 
 
-def _averaged(price: np.ndarray, times: pd.DataFrame, averaging: str) -> np.ndarray:
-    if averaging == "interval":
-        return price
-    days = times["day"]
-    groups = days if averaging == "day" else days.dt.to_period("M")
-    return pd.Series(price).groupby(groups).transform("mean", skipna=False).to_numpy()
+def _price_years(
+    prices: pd.Series, grid: pd.DatetimeIndex, averagings: set[str]
+) -> tuple[dict[int, dict[str, np.ndarray]], list[str]]:
+    """For each complete year, the price per kWh on `grid` under each averaging. Then sentences on the rest."""
+    # The mean of a day or month is over all of it, whichever of its hours have readings.
+    wide = whole_months(grid) if averagings - {"interval"} else grid
+    first = wide.get_loc(grid[0])
+    inside = slice(first, first + len(grid))
+    days_priced = prices.groupby(prices.index.year).count() * step_of(grid) / (24 * 60)
+    complete, notes = {}, []
+    for year in sorted({own_year(grid), *days_priced.index[days_priced > _FEWEST_PRICE_DAYS]}):
+        for per_mwh, of_other_days in aligned_prices(prices, wide, year, own_year(grid)):
+            per_kwh = pd.Series(per_mwh / 1000, wide)
+            means = {averaging: averaged(per_kwh, averaging)[inside] for averaging in averagings}
+            lacking = {averaging for averaging, values in means.items() if np.isnan(values).any()}
+            if not lacking:
+                complete[year] = means
+                if of_other_days and averagings:
+                    notes.append("Prices from another year are aligned by weekday and local clock.")
+                break
+        else:
+            if "interval" in lacking:
+                day = grid[np.isnan(means["interval"]).argmax()]
+                notes.append(f"{year} is left out: it has no exchange price for the readings of {day:%Y-%m-%d}.")
+            else:
+                period = min(lacking)
+                day = grid[np.isnan(means[period]).argmax()]
+                notes.append(f"{year} is left out: a mean price needs the whole {period} around {day:%Y-%m-%d}.")
+    return complete, notes
 
 
-def _tariff(name: str, year: int, offers: Offers, times: pd.DataFrame, averaging: str, parts: int) -> Tariff:
-    contract = offers.contracts[name]
-    buy, sell = contract.rate(times), np.zeros(len(times))
-    if spot := contract.spot:
-        exchange = _averaged(times["price"].to_numpy(), times, spot.averaging or averaging) * (1 + offers.vat)
-        buy = buy + exchange.clip(spot.floor, spot.cap) + spot.margin
-    if export := contract.export:
-        sell = sell + export.price + (times["price"].to_numpy() if export.spot else 0)
-    hours = [charge.covers(times).reshape(-1, parts).max(axis=1) for charge in contract.demand]
-    buy, sell = (rate.reshape(-1, parts).mean(axis=1) for rate in (buy, sell))
-    return Tariff(name, year, contract, buy, sell, hours)
-
-
-def lay_out(
+def build_tariffs(
     offers: Offers,
     index: pd.DatetimeIndex,
     prices: pd.Series | None = None,
+    *,
     averaging: str = "interval",
+    alignment: str = "instant",
     country: str | None = None,
 ) -> tuple[list[Tariff], list[str]]:
-    """Tariffs for every price year that is complete, and sentences on what was left out or aligned.
+    """A tariff for every contract and complete price year, and sentences on what was left out or moved.
 
-    `prices` are per MWh. Rates are worked out on a grid fine enough for both prices and readings, then averaged
-    over each reading, which is the same as spreading its energy evenly.
+    `prices` are per MWh, without VAT. With `alignment="local_clock"`, the readings are moved to the prices' clock.
     """
-    names = [name for name, contract in offers.contracts.items() if prices is not None or not contract.needs_prices]
-    notes = [f"No prices were given, so {name} is left out." for name in offers.contracts if name not in names]
-    if not names:
+    common = [offers.common] if offers.common else []
+    contracts = {
+        name: offer for name, offer in offers.contracts.items() if prices is not None or not offer.needs_prices
+    }
+    if not contracts or (prices is None and offers.common and offers.common.needs_prices):
         raise InputError("Every contract depends on exchange prices. Set prices.")
-    windows = [window for contract in offers.contracts.values() for window in [*contract.rates, *contract.demand]]
-    if not country and any(window.holiday is not None for window in windows):
-        raise InputError("A contract has holiday rates, which need a holiday calendar. Set country, such as FI.")
-    edges = [minute for window in windows for minute in window.time or ()]
-    for grid in [index] if prices is None else [index, prices.index]:
-        edges += [step_of(grid), grid[0].minute]
-    step = int(np.gcd.reduce([60, *edges]))
-    parts = step_of(index) // step
-    fine = pd.date_range(index[0], periods=len(index) * parts, freq=f"{step}min")
-    wall, days, own = fine.tz_localize(None), local_days(fine), own_year(index)
-    times = pd.DataFrame({"month": wall.month - 1, "weekday": wall.day_of_week, "minute": wall.hour * 60 + wall.minute})
-    times = times.assign(day=days, holiday=is_holiday(days, country))
-    years = {own}
+    notes = [f"No prices were given, so {name} is left out." for name in offers.contracts if name not in contracts]
+    parts = [*contracts.values(), *common]
+    if any((charge.minutes or np.inf) < step_of(index) for part in parts for charge in part.demand):
+        notes.append(f"Readings of {step_of(index)} minutes hide shorter peaks, so demand charges may be too low.")
+
+    calendar = _Calendar(offers, parts, index, prices, country or offers.country)
+    years: dict[int, dict[str, np.ndarray]] = {own_year(index): {}}
     if prices is not None:
-        prices = regrid(prices.to_frame(), step, additive=False).iloc[:, 0]
-        per_year = prices.groupby(prices.index.year).count()
-        years |= set(per_year.index[per_year > 7 * 1440 / step])
-        if not fine.tz_convert(prices.index.tz).tz_localize(None).equals(wall):
-            notes.append(f"Prices on the {prices.index.tz} clock meet readings on the {index.tz} clock hour for hour.")
-    tariffs, left_out = [], []
-    for year in sorted(years):
-        # Readings that straddle New Year take their own prices where these exist, else those of one year.
-        for dates in [days] * (year == own) + [same_weekday_in(days, year)] * (set(days.year) != {year}):
-            price = np.nan if prices is None else _prices_at(prices, dates + (wall - days), ~wall.duplicated()) / 1000
-            laid = [
-                _tariff(name, year, offers, times.assign(date=dates, price=price), averaging, parts) for name in names
-            ]
-            missing = {t.name: np.isnan(t.buy + t.sell).argmax() for t in laid if np.isnan(t.buy + t.sell).any()}
-            if not missing:
-                tariffs += laid
-                notes += ["Prices from another year are aligned by weekday and local clock."] * (dates is not days)
-                break
-        else:
-            name, row = next(iter(missing.items()))
-            left_out.append(f"{year} is left out: {name} has no price on {dates[row * parts]:%Y-%m-%d}.")
-    if not tariffs:
-        raise InputError(
-            f"No price year covers the readings. {' '.join(left_out)} Give complete prices, "
-            "or bill a shorter period with meters_start and meters_end."
-        )
-    return tariffs, list(dict.fromkeys(notes + left_out))
+        prices = regrid(prices.to_frame(), calendar.step, additive=False).iloc[:, 0]
+        if alignment == "instant":
+            prices = prices.tz_convert(index.tz)
+        elif str(prices.index.tz) != str(index.tz):
+            notes.append(f"As a what-if, the customers keep their hours but live on the {prices.index.tz} clock.")
+        years, year_notes = _price_years(prices, calendar.grid, _averagings(parts, averaging))
+        if not years:
+            raise InputError(
+                f"No price year covers the readings. {' '.join(year_notes)} Give complete prices, or bill a shorter "
+                "period with meters_start and meters_end. For another market's prices, set prices_alignment to "
+                "local_clock."
+            )
+        notes += year_notes
+
+    tariffs = []
+    for year, exchange in years.items():
+        if averaging in exchange:
+            exchange = exchange | {"default": exchange[averaging]}
+        shared = calendar.charges("the common parts", offers.common, exchange) if offers.common else None
+        for name, contract in contracts.items():
+            tariffs.append(Tariff(name, int(year), calendar.charges(name, contract, exchange), shared))
+    return tariffs, [note for note in dict.fromkeys(notes + calendar.notes) if note]

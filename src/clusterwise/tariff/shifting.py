@@ -1,9 +1,11 @@
 """What moving part of each day's energy to its cheapest hours would save."""
 
+from copy import copy
+
 import numpy as np
 import pandas as pd
 
-from clusterwise.data.clock import local_days
+from clusterwise.data.clock import local_days, step_of
 from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.pricing import Tariff
 
@@ -24,16 +26,20 @@ def shift(bought: np.ndarray, days: np.ndarray, rate: np.ndarray, share: float, 
         today = result[rows]
         kept = (1 - share) * today
         room = np.maximum(limit, today) - kept
-        result[rows] = kept + (share * today.sum(axis=0) - (room.cumsum(axis=0) - room)).clip(0, room)
+        room_in_cheaper_intervals = room.cumsum(axis=0) - room
+        result[rows] = kept + (share * today.sum(axis=0) - room_in_cheaper_intervals).clip(0, room)
     return result
 
 
 def shifted_totals(usage: Usage, tariffs: list[Tariff], share: float, limit_kw: float | None = None) -> pd.DataFrame:
     """Customers by contracts. The limit defaults to each meter's own peak. Nobody shifts at a loss."""
-    bought, days = np.ascontiguousarray(usage.bought), local_days(usage.index).asi8
-    limit = bought.max(axis=0) if limit_kw is None else np.full(bought.shape[1], limit_kw * usage.hours)
+    bought = np.ascontiguousarray(usage.bought)
+    days = local_days(usage.index).asi8
+    limit = bought.max(axis=0) if limit_kw is None else np.full(bought.shape[1], limit_kw * step_of(usage.index) / 60)
     totals = usage.totals(tariffs)
+    moved = copy(usage)
     for tariff in tariffs:
-        shifted = usage.bills([tariff], shift(bought, days, tariff.buy, share, limit))[0, :, -1]
-        totals[tariff.name] = totals[tariff.name].mask(shifted < totals[tariff.name] - 1e-6, shifted)
+        moved.bought = shift(bought, days, tariff.price, share, limit)
+        before, after = totals[tariff.name], moved.totals([tariff])[tariff.name]
+        totals[tariff.name] = before.mask(after < before - 1e-6, after)  # a gain must be more than rounding
     return totals

@@ -1,0 +1,124 @@
+"""A page of advice for each customer, and a list of them all."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import MaxNLocator
+
+from clusterwise.data.clock import step_of
+from clusterwise.files import digest
+from clusterwise.report.templating import template
+from clusterwise.tariff.pricing import Tariff
+
+MOST_PAGES = 200
+_ITEMS = {
+    "energy": "Energy",
+    "fees": "Fees",
+    "demand": "Peak power",
+    "tax": "Tax",
+    "export_credit": "Energy fed in",
+    "common": "Common to all offers",
+    "estimated": "Estimate for missing readings",
+}
+_LONGEST_NAME = 40
+
+
+def page_name(customer: str) -> str:
+    """A file name that is safe on any system, and differs even for ids that differ only in case.
+
+    >>> page_name("../A&B 1").startswith("A-B-1-")
+    True
+    """
+    readable = re.sub(r"[^A-Za-z0-9_]+", "-", customer).strip("-")[:_LONGEST_NAME]
+    return f"{readable or 'customer'}-{digest(customer)[:8]}.html"
+
+
+def _chart(series: dict[str, Iterable[float]]) -> dict[str, Any]:
+    """Values and round ticks as shares of an axis that includes zero, for the template to draw."""
+    values = pd.DataFrame({name: list(numbers) for name, numbers in series.items()}).fillna(0)
+    ticks = MaxNLocator(4).tick_values(min(0, values.min(axis=None)), max(1e-3, values.max(axis=None)))
+
+    def share(value: Any) -> Any:
+        return np.round((value - ticks[0]) / (ticks[-1] - ticks[0]), 3)
+
+    return {
+        "series": share(values).to_dict("list"),
+        "ticks": [(f"{round(tick, 9):z,g}", share(tick)) for tick in ticks],
+        "zero": share(0),
+    }
+
+
+@dataclass
+class CustomerPages:
+    """Notebook 08's tables, from which each page takes one customer's rows."""
+
+    advice: pd.DataFrame
+    totals: pd.DataFrame
+    bills: pd.DataFrame
+    monthly: pd.DataFrame
+    risk: pd.DataFrame
+    shifting: pd.DataFrame
+    tariffs: list[Tariff]
+    shift_share: float
+    notes: list[str]
+
+    def pages(self, readings: pd.DataFrame) -> dict[str, str]:
+        """File names and HTML: a page for each column of `readings`, and the list of all customers."""
+        index = readings.index
+        hourly_use = readings.groupby(index.hour).mean() * 60 / step_of(index)
+        prices = pd.DataFrame({tariff.name: tariff.price for tariff in self.tariffs}, index)
+        half_hourly_prices = prices.groupby([index.hour, index.minute // 30]).mean()
+        year = self.tariffs[0].year
+        shared = {
+            "first_day": f"{index[0].day} {index[0]:%B %Y}",
+            "last_day": f"{index[-1].day} {index[-1]:%B %Y}",
+            "days": round(len(index) * step_of(index) / (24 * 60)),
+            "price_year": year,
+            "price_years": sorted(self.bills["price_year"].unique()),
+            "floating": {t.name for t in self.tariffs if any(part.parts.needs_prices for part in t.charges)},
+            "shift_share": self.shift_share,
+            "notes": self.notes,
+        }
+        bills, monthly, risk = (
+            table[table["customer"].isin(readings.columns)].groupby("customer")
+            for table in (self.bills, self.monthly, self.risk)
+        )
+        pages = {}
+        for customer in readings:
+            advice = self.advice.loc[customer]
+            compared = list(dict.fromkeys([advice["best"], advice["compared_with"]]))
+            totals = self.totals.loc[customer].sort_values(kind="stable")
+            totals = totals[list(dict.fromkeys([advice["best"], *totals.index]))]
+            own_bills = bills.get_group(customer)
+            by_year = own_bills.pivot(index="price_year", columns="contract", values="total_with_estimate")
+            months = monthly.get_group(customer).pivot(index="month", columns="contract", values="total_with_estimate")
+            months = months[totals.index].set_axis(pd.to_datetime(months.index))
+            pages[page_name(customer)] = template("customer.html").render(
+                **shared,
+                customer=customer,
+                advice=advice.to_dict(),
+                totals=totals.to_dict(),
+                itemised=self._itemised(own_bills[own_bills["price_year"] == year], totals),
+                kwh=own_bills.iloc[0][["kwh", "kwh_estimated"]].to_dict(),
+                months=months.to_dict("index"),
+                month_chart=_chart({name: months[name] for name in compared}),
+                use_chart=_chart({"use": hourly_use[customer]}),
+                price_chart=_chart({name: half_hourly_prices[name] for name in compared}),
+                risk=risk.get_group(customer).set_index("contract").to_dict("index"),
+                years_lost=list(by_year.index[by_year[compared[0]] > by_year[compared[-1]]]),
+                shifting=self.shifting.loc[customer].to_dict(),
+            )
+        links = {customer: page_name(customer) for customer in readings}
+        pages["index.html"] = template("customers.html").render(**shared, advice=self.advice, links=links)
+        return pages
+
+    @staticmethod
+    def _itemised(bills: pd.DataFrame, totals: pd.Series) -> dict[str, dict[str, float]]:
+        """For each item that some offer has, its amount under each offer. They add up to `totals`."""
+        bills = bills.set_index("contract").loc[totals.index]
+        bills = bills.assign(export_credit=-bills["export_credit"], estimated=totals - bills["total"])
+        return {title: bills[item].to_dict() for item, title in _ITEMS.items() if bills[item].round(2).any()}

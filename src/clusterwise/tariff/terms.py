@@ -1,0 +1,69 @@
+"""Which dates the readings stand for, where a contract's rates have dates."""
+
+from datetime import date, timedelta
+
+import pandas as pd
+
+from clusterwise.errors import InputError
+from clusterwise.tariff.contracts import Offers, Parts
+from clusterwise.tariff.windows import EARLIEST, term
+
+
+def year_from(start: date, days: pd.DatetimeIndex) -> pd.DatetimeIndex:
+    """Each day moved by whole years into the twelve months from `start`.
+
+    >>> year_from(date(2025, 3, 1), pd.to_datetime(["2024-02-10", "2024-03-01"])).strftime("%Y-%m-%d").tolist()
+    ['2026-02-10', '2025-03-01']
+    """
+    comes_round_later = 100 * days.month + days.day < 100 * start.month + start.day
+    years = start.year - days.year + comes_round_later
+    months = (days.to_period("M") + 12 * years.to_numpy()).to_timestamp()
+    return months + pd.to_timedelta(days.day.to_numpy().clip(max=months.days_in_month) - 1, unit="D")
+
+
+def _term(parts: Parts) -> tuple[date, date]:
+    firsts, lasts = zip(term(parts.rates), term(parts.export_rates), strict=True)
+    return max(firsts), min(lasts)
+
+
+def _changes(parts: Parts) -> list[date]:
+    """The days on which a dated part begins, or has just ended."""
+    starts = [window.start for window in parts.windows if window.start]
+    return starts + [window.end + timedelta(days=1) for window in parts.windows if window.end]
+
+
+def _starts_to_try(parts: Parts, offers: Offers, days: pd.DatetimeIndex) -> list[date | None]:
+    """First days of the twelve months to bill, best first. None stands for the readings' own dates."""
+    first, last = _term(parts)
+    own_term = first if first > EARLIEST else last - timedelta(days=364)
+    if offers.start:
+        return [offers.start, own_term]
+    # Once one offer lies ahead, all that say something about the time ahead are compared over the same months.
+    newest = max(_term(contract)[0] for contract in offers.contracts.values())
+    if newest > days[0].date() and max(_changes(parts)) > days[-1].date():
+        return [newest, None, own_term]
+    return [None, own_term]
+
+
+def contract_dates(name: str, parts: Parts, offers: Offers, days: pd.DatetimeIndex) -> tuple[pd.DatetimeIndex, str]:
+    """The date on which each of `days` looks up its rates, and a sentence on that where one is needed."""
+    if not _changes(parts):
+        return days, ""
+    first, last = _term(parts)
+    for start in _starts_to_try(parts, offers, days):
+        dates = year_from(start, days) if start else days
+        if dates.min().date() < first or dates.max().date() > last:
+            continue
+        if start:
+            return dates, f"The dated rates of {name} are those of the twelve months from {start}."
+        later = [window.start for window in parts.windows if window.start and window.start > days[-1].date()]
+        if later:
+            return dates, (
+                f"The rate of {name} from {min(later)} comes after the readings and is not used. To price a later "
+                "year, give its first day as `start` at the top of the contracts file."
+            )
+        return dates, ""
+    raise InputError(
+        f"The rates of {name} run from {first} to {last}, which leaves some of the readings' months without a price. "
+        "Add the rate that follows, or bill those months alone with meters_start and meters_end."
+    )

@@ -1,0 +1,152 @@
+"""The times at which a rate or a demand charge applies."""
+
+import calendar
+import re
+from collections.abc import Sequence
+from datetime import date
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+_MONTHS = "january february march april may june july august september october november december"
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+# Dates that stand for "since always" and "for ever".
+EARLIEST = date(1900, 1, 1)
+LATEST = date(2200, 1, 1)
+
+
+def _cycle(names: list[str]) -> BeforeValidator:
+    """Read "nov-mar", "sat, sun" or a list as positions in `names`. Numbers count from 1."""
+
+    def position(word: str) -> int:
+        for number, name in enumerate(names):
+            if word == str(number + 1) or (len(word) > 2 and name.startswith(word)):
+                return number
+        raise ValueError(f"{word!r} is not one of {names[0][:3]} to {names[-1][:3]}")
+
+    def parse(value: Any) -> list[int]:
+        chosen = []
+        for part in value if isinstance(value, list) else str(value).split(","):
+            ends = [position(word.strip()) for word in re.split("[-–]", str(part).lower(), maxsplit=1)]
+            length = (ends[-1] - ends[0]) % len(names) + 1
+            chosen += [(ends[0] + step) % len(names) for step in range(length)]
+        return chosen
+
+    return BeforeValidator(parse)
+
+
+def _clock_range(value: Any) -> tuple[int, int]:
+    """Read "07:00-22:00" as minutes after midnight."""
+    time = r"(\d\d?)(?:[:.](00|15|30|45))?"
+    if found := re.fullmatch(f"{time} ?[-–] ?{time}", str(value)):
+        start = 60 * int(found[1]) + int(found[2] or 0)
+        end = 60 * int(found[3]) + int(found[4] or 0)
+        if start != end and max(start, end) <= 24 * 60:
+            return start, end
+    raise ValueError("write two different quarter-hours, like 07:00-22:00")
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class Window(Strict):
+    """A set of times. What is left out does not restrict it."""
+
+    months: Annotated[list[int], _cycle(_MONTHS.split())] | None = None
+    weekdays: Annotated[list[int], _cycle(_WEEKDAYS.split())] | None = None
+    time: Annotated[tuple[int, int], BeforeValidator(_clock_range)] | None = None
+    holiday: bool | None = None
+    start: date | None = None
+    end: date | None = None
+
+    def covers(self, times: pd.DataFrame) -> np.ndarray:
+        """`times` has the columns month and weekday (from 0), minute of the day, holiday and date."""
+        inside = np.ones(len(times), bool)
+        if self.months is not None:
+            inside &= np.isin(times["month"], self.months)
+        if self.weekdays is not None:
+            inside &= np.isin(times["weekday"], self.weekdays)
+        if self.time:
+            start, end = self.time
+            minute = times["minute"].to_numpy()
+            if start < end:
+                inside &= (minute >= start) & (minute < end)
+            else:  # across midnight
+                inside &= (minute >= start) | (minute < end)
+        if self.holiday is not None:
+            inside &= times["holiday"].to_numpy() == self.holiday
+        if self.start:
+            inside &= times["date"].to_numpy() >= np.datetime64(self.start)
+        if self.end:
+            inside &= times["date"].to_numpy() <= np.datetime64(self.end)
+        return inside
+
+
+class Rate(Window):
+    price: float
+    otherwise: bool = False
+
+
+def price_at(rates: Sequence[Rate], times: pd.DataFrame) -> np.ndarray:
+    """The rate at each time: 0 where there are no rates, and NaN outside the dates of dated ones."""
+    price = np.full(len(times), np.nan if rates else 0.0)
+    fallbacks_first = sorted(rates, key=lambda rate: not rate.otherwise)
+    for rate in fallbacks_first:
+        price[rate.covers(times)] = rate.price
+    return price
+
+
+def term(rates: Sequence[Rate]) -> tuple[date, date]:
+    """The first and the last day that have a rate."""
+    first = min((rate.start or EARLIEST for rate in rates), default=EARLIEST)
+    last = max((rate.end or LATEST for rate in rates), default=LATEST)
+    return first, last
+
+
+def _every_kind_of_time(rates: Sequence[Rate]) -> pd.DataFrame:
+    """Each month, weekday, quarter-hour and holiday status, in each period between the rates' dates."""
+    starts = [pd.Timestamp(rate.start or EARLIEST) for rate in rates]
+    ends = [pd.Timestamp(rate.end or LATEST) for rate in rates]
+    changes = {*starts, *(end + pd.Timedelta(days=1) for end in ends)}
+    levels = {
+        "date": sorted(day for day in changes if day <= max(ends)),
+        "holiday": [False, True],
+        "month": range(12),
+        "weekday": range(7),
+        "minute": range(0, 24 * 60, 15),
+    }
+    return pd.MultiIndex.from_product(list(levels.values()), names=list(levels)).to_frame(index=False)
+
+
+def _in_words(time: pd.Series) -> str:
+    hour, minute = divmod(time["minute"], 60)
+    days = f"{calendar.day_name[time['weekday']]}s"
+    if time["holiday"]:
+        days = f"holiday {days}"
+    words = f"{hour:02}:{minute:02} on {days} in {calendar.month_name[time['month'] + 1]}"
+    if time["date"].date() > EARLIEST:
+        words += f" from {time['date']:%Y-%m-%d}"
+    return words
+
+
+def check_rates(rates: list[Rate]) -> list[Rate]:
+    """Refuse rates that give some time two prices, or none."""
+    if not rates:
+        return rates
+    if any((rate.end or LATEST) < (rate.start or EARLIEST) for rate in rates):
+        raise ValueError("a rate ends before it starts; swap its dates")
+    times = _every_kind_of_time(rates)
+    covered = np.array([rate.covers(times) for rate in rates])
+    is_fallback = np.array([[rate.otherwise] for rate in rates])
+    for alike in (covered & ~is_fallback, covered & is_fallback):
+        overlaps = np.flatnonzero(alike.sum(axis=0) > 1)
+        if len(overlaps):
+            first, second = np.flatnonzero(alike[:, overlaps[0]])[:2] + 1
+            raise ValueError(f"rates {first} and {second} overlap at {_in_words(times.iloc[overlaps[0]])}; narrow one")
+    holes = np.flatnonzero(~covered.any(axis=0))
+    if len(holes):
+        raise ValueError(f"no rate covers {_in_words(times.iloc[holes[0]])}; add one with `otherwise: true`")
+    return rates

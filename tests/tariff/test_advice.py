@@ -1,0 +1,121 @@
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import BaseEstimator
+from sklearn.cluster import AgglomerativeClustering, KMeans
+from sklearn.linear_model import Ridge
+
+from clusterwise.cluster.profiles import represent
+from clusterwise.data.meters import Part
+from clusterwise.tariff.advice import Crowd, Trial, held_out, mean_over_customers
+from clusterwise.tariff.advisers import (
+    BySegment,
+    Cheapest,
+    CorrectedProjection,
+    CostSegments,
+    OneForAll,
+    RandomSegments,
+)
+from clusterwise.tariff.contracts import read_contracts
+from clusterwise.tariff.pricing import build_tariffs
+from tests.planted import meters_frame
+from tests.tariff.made import offers, steady
+
+SHAPES = partial(represent, kind="week")
+CORRECTED = CorrectedProjection(Ridge())
+NIGHT = {"rates": [{"price": 0.05, "time": "00-06"}, {"price": 0.12, "otherwise": True}]}
+WINTER = {"rates": [{"price": 0.15, "months": "jan-mar"}, {"price": 0.07, "otherwise": True}]}
+
+
+def crowd_of(readings, contracts, prices=None):
+    return Crowd(Part(readings, None), build_tariffs(contracts, readings.index, prices)[0], 2019)
+
+
+def regrets(advisers, trial, crowd):
+    return held_out(advisers, trial, crowd.groups, 0).groupby("method")["regret_pct"].mean()
+
+
+def test_segments_help_where_the_planted_kinds_decide_the_contract_and_random_ones_do_not():
+    crowd = crowd_of(meters_frame(), offers(flat={"price": 0.1}, night=NIGHT))
+    advisers = {
+        "all": OneForAll(),
+        "ward": BySegment(AgglomerativeClustering(3)),
+        "lot": RandomSegments([8, 8, 8], 0),
+        "cost": CostSegments(CORRECTED, KMeans(3, random_state=0)),
+    }
+    regret = regrets(advisers, crowd.new_customer(crowd.windows(14, 3)[1], SHAPES), crowd)
+    assert regret["ward"] == regret["cost"] == 0 and min(regret["all"], regret["lot"]) > 5
+
+
+@pytest.fixture(scope="module")
+def heated():
+    """Homes that use five times as much from January to March, which a summer window cannot show."""
+    readings = meters_frame()
+    readings = readings.mul(np.where(readings.index.month <= 3, 5, 1), axis=0)
+    return crowd_of(readings, offers(flat={"price": 0.1}, winter=WINTER))
+
+
+def test_other_customers_correct_a_misleading_season(heated):
+    trial = heated.new_customer(heated.windows(14, 3)[1], None)
+    regret = regrets({"own": Cheapest(), "projected": Cheapest("projected"), "corrected": CORRECTED}, trial, heated)
+    assert regret["corrected"] == 0 and min(regret["own"], regret["projected"]) > 10
+
+
+def test_a_real_newcomer_gets_that_correction(heated):
+    home = heated.meters.readings[["m10"]].set_axis(["new"], axis=1)
+    summer = home.where(pd.Series(home.index.month == 7, home.index), axis=0)
+    correction = heated.corrections(CORRECTED, [Part(summer, None)]).loc["new"]
+    assert correction["winter"] - correction["flat"] > 0.15 * 0.1 * summer["new"].mean() * 8760
+
+
+@pytest.mark.parametrize("first_year", ["2018", "2019"])
+@pytest.mark.parametrize("past_only", [False, True])
+def test_advisers_see_neither_later_prices_nor_the_customers_later_readings(first_year, past_only):
+    readings = meters_frame(4)
+    readings.loc["2019-06-28":"2019-07-01", "007"] = np.nan  # a gap in the window must not be filled from outside it
+    prices = steady(first_year, "2020", value=40.0)
+    crowd = crowd_of(readings, read_contracts(), prices)
+    window = crowd.windows(14, 3)[1]
+    before = crowd.new_customer(window, SHAPES, past_only=past_only)
+
+    dearer = prices.mask(prices.index > readings.index[window][-1], 400.0)
+    after = crowd_of(readings, read_contracts(), dearer).new_customer(window, SHAPES, past_only=past_only)
+    assert after.evidence.equals(before.evidence) and after.training_bills.equals(before.training_bills)
+    assert (after.bills["spot"] > 2 * before.bills["spot"]).all()
+
+    later = readings.mul(np.where(readings.index > readings.index[window][-1], 3, 1), axis=0)
+    after = crowd_of(later, read_contracts(), prices).new_customer(window, SHAPES, past_only=past_only)
+    assert after.evidence.equals(before.evidence)
+    if past_only:
+        assert after.training_bills.drop("007").equals(before.training_bills.drop("007"))
+
+
+def test_no_customer_nor_its_copy_is_learnt_from():
+    class Spy(BaseEstimator):
+        def fit(self, evidence, bills):
+            self.seen_ = set(evidence.index // 2)
+            return self
+
+        def predict(self, evidence):
+            assert self.seen_.isdisjoint(evidence.index // 2)
+            return np.ones(len(evidence), int)
+
+    bills = pd.DataFrame({"a": [100.0] * 20, "b": 110.0})
+    outcomes = held_out({"spy": Spy()}, Trial(bills, bills, bills, bills), pd.Series(bills.index // 2), 0)
+    means = outcomes.groupby("method")[["accuracy", "regret_pct", "regret"]].mean()
+    assert means.to_numpy().tolist() == [[0.5, 5, 5], [0, 10, 10]]
+
+
+def test_one_for_all_means_three_things():
+    bills = np.array([[10, 10.1, 10.5], [10, 10.1, 10.5], [13, 10, 12], [1020, 1010, 1000]])
+    assert [OneForAll(by).fit(None, bills).contract_ for by in ("wins", "percent", "money")] == [0, 1, 2]
+
+
+def test_copies_do_not_narrow_an_interval():
+    values = pd.Series([1.0, 2, 4, 7])
+    twice = pd.concat([values, values], ignore_index=True)
+    alone = mean_over_customers(values, pd.Series(range(4)))
+    assert mean_over_customers(twice, pd.Series([0, 1, 2, 3] * 2)) == pytest.approx(alone)
+    assert alone.upper == pytest.approx(3.5 + 3.182 * values.std() / 2, abs=0.001)
