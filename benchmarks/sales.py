@@ -11,24 +11,45 @@ import pandas as pd
 from benchmarks.timing import HERE, Row, enlarged, timed
 from clusterwise.data.catalogue import locate
 from clusterwise.data.sales import read_sales
-from clusterwise.forecast.sales_ahead import SalesForecaster
-from clusterwise.forecast.scores import scaled_errors
+from clusterwise.forecast.sales.backtest import error_scales, scaled_errors
+from clusterwise.forecast.sales.history import SalesTable
+from tests.forecast.sales.model import recommended
+
+HORIZON = 12
+
+
+def _in_peer(peers: Path, script: str, **arrays: np.ndarray) -> tuple[float | None, np.ndarray]:
+    if not (python := peers / "statsforecast/bin/python").exists():
+        return None, np.array(np.nan)
+    with tempfile.TemporaryDirectory() as folder:
+        given, result = Path(folder, "x.npz"), Path(folder, "y.npz")
+        np.savez(given, **arrays)
+        subprocess.run([python, HERE / script, given, result], check=True)
+        with np.load(result) as saved:
+            return float(saved["seconds"]), saved["forecast"]
+
+
+def _compare(peers: Path, size: int, study: str, script: str) -> tuple[float, float | None, bool, str]:
+    """Fit, validate and forecast the last twelve periods."""
+    reading = read_sales(locate(study, "sales"))
+    frame = pd.DataFrame(enlarged(reading.frame.to_numpy().T, size, 0.03).T, reading.frame.index)
+    drivers = {name: pd.DataFrame(np.tile(values, size), values.index) for name, values in reading.drivers.items()}
+    table = SalesTable(frame, HORIZON, drivers)
+    origin = len(table) - HORIZON
+    ours, mine = timed(lambda: table.at(origin).once(recommended()))
+    history = table.at(origin)
+    theirs, other = _in_peer(peers, script, history=history.values, drivers=np.array([*history.drivers.values()]))
+    scales = error_scales(history.values, table.season)
+    a, b = (scaled_errors(scales, table.actual(origin), forecast)["mase"].mean() for forecast in (mine, other))
+    return ours, theirs, a <= b, f"MASE {a:.3f} against {b:.3f}"
 
 
 def sales(peers: Path, size: int) -> Iterator[Row]:
-    table = read_sales(locate("hospital", "sales")).frame
-    table = pd.DataFrame(enlarged(table.to_numpy().T, size, 0.03).T, table.index)
-    history, actual = table.to_numpy()[:-12], table.to_numpy()[-12:]
-    ours, mine = timed(lambda: SalesForecaster(table, 12).forecast(len(history))["forecast"])
-    theirs, other = None, mine * np.nan
-    if (python := peers / "statsforecast/bin/python").exists():
-        with tempfile.TemporaryDirectory() as folder:
-            np.save(given := Path(folder, "x.npy"), history)
-            subprocess.run([python, HERE / "autoets.py", given, result := Path(folder, "y.npz")], check=True)
-            with np.load(result) as saved:
-                theirs, other = float(saved["seconds"]), saved["forecast"]
-    a, b = (scaled_errors(history, actual, forecast)["mase"].mean() for forecast in (mine, other))
-    yield "statsforecast AutoETS", 3, ours, theirs, a <= b, f"MASE {a:.3f} against {b:.3f}"
+    yield "statsforecast AutoETS", 3, *_compare(peers, size, "hospital", "autoets.py")
 
 
-TASKS = [sales]
+def promotions(peers: Path, size: int) -> Iterator[Row]:
+    yield "LightGBM", 2, *_compare(peers, size, "orange-juice", "boosted_sales.py")
+
+
+TASKS = [sales, promotions]

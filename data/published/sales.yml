@@ -9,5 +9,5 @@ sales_scores:  # Table 4: total deviation over 147 forecasts, and the paper's me
 claims:
   sales_three_clusters: {source: sales paper, claim: Xie-Beni picks three clusters for the shop's 49 products, published: c = 3}
   sales_indices_agree: {source: sales paper, claim: Partition coefficient and entropy agree with Xie-Beni, published: all pick c = 3}
-  sales_clustering_helps: {source: sales paper, claim: Validated clusters forecast better than no clusters, published: 0.0603 against 0.1699}
-  sales_beats_two: {source: sales paper, claim: Validated clusters forecast better than two clusters, published: 0.0603 against 0.1706}
+  sales_clustering_helps: {source: sales paper, claim: Validated clusters forecast better than no clusters, published: mean of clusters 0.0603 against 0.1699; pooled 0.0458 against 0.0496}
+  sales_beats_two: {source: sales paper, claim: Validated clusters forecast better than two clusters, published: mean of clusters 0.0603 against 0.1706; pooled 0.0458 against 0.0578}

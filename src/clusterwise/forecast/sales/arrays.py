@@ -1,0 +1,58 @@
+"""Averages down the columns of an array with missing values."""
+
+import numpy as np
+
+
+def ratio(numerator: np.ndarray, denominator: np.ndarray, otherwise: float = 0.0) -> np.ndarray:
+    """The quotient where the denominator is positive."""
+    result = np.full(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)), otherwise, float)
+    return np.divide(numerator, denominator, out=result, where=denominator > 0)
+
+
+def zero_filled(values: np.ndarray) -> np.ndarray:
+    return np.where(np.isnan(values), 0.0, values)
+
+
+def counts(values: np.ndarray) -> np.ndarray:
+    """How many figures each column has."""
+    return len(values) - np.isnan(values).sum(axis=0)
+
+
+def column_means(values: np.ndarray, otherwise: float = 0.0) -> np.ndarray:
+    return ratio(zero_filled(values).sum(axis=0), counts(values), otherwise)
+
+
+def weighted_means(weights: np.ndarray, values: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
+    """For each row of weights over the periods, every column's mean.
+
+    >>> weighted_means(np.array([[1.0, 1, 3]]), np.array([[2.0], [np.nan], [6]])).tolist()
+    [[5.0]]
+    """
+    return ratio(weights @ zero_filled(values), weights @ ~np.isnan(values), otherwise)
+
+
+def recent_means(values: np.ndarray, half_lives: np.ndarray) -> np.ndarray:
+    """Exponentially weighted means, half-lives by columns."""
+    age = np.arange(len(values))[::-1]
+    return weighted_means(0.5 ** (age / half_lives[:, None]), values)
+
+
+def share_of_zeros(values: np.ndarray) -> np.ndarray:
+    return ratio((values == 0).sum(axis=0), counts(values))
+
+
+def distances(periods: int) -> np.ndarray:
+    """How far each period is from each other one."""
+    return np.abs(np.subtract.outer(np.arange(periods), np.arange(periods)))
+
+
+def centred_window(periods: int, width: int) -> np.ndarray:
+    """The weights of a centred moving average. An even width has half a weight at each end."""
+    return np.clip(width / 2 + 0.5 - distances(periods), 0, 1)
+
+
+def linear_slopes(values: np.ndarray) -> np.ndarray:
+    """Each column's least-squares slope against time."""
+    time = np.where(np.isnan(values), np.nan, np.arange(len(values))[:, None])
+    time = zero_filled(time - column_means(time))
+    return ratio((time * zero_filled(values)).sum(axis=0), (time**2).sum(axis=0))
