@@ -78,7 +78,7 @@ def test_a_steady_hundred_a_week_stays_a_hundred(periods):
 def test_a_weekly_wave_and_christmas_are_forecast():
     weeks = weekly(np.zeros(208), start="2018-03-05").index  # 2020 has 53 weeks
     christmas = (weeks.end_time.month == 12) & (weeks.end_time.day >= 25)
-    truth = 100 * (1 + 0.3 * np.cos(weeks.end_time.dayofyear.to_numpy() / 58.1) + christmas)
+    truth = 100 * (1 + 0.3 * np.cos(weeks.end_time.day_of_year.to_numpy() / 58.1) + christmas)
     frame = weekly(truth[:, None] * np.random.default_rng(0).normal(1, 0.1, (208, 10)), start="2018-03-05")
     forecast = QUICK(SalesTable(frame, 12).at(192))
     assert christmas[192:204].any() and forecast.mean(axis=1) == pytest.approx(truth[192:204], rel=0.12)

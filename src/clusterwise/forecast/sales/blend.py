@@ -11,7 +11,7 @@ from clusterwise.forecast.sales.history import Forecaster, History
 from clusterwise.forecast.sales.simple import seasonal_naive
 
 _SHORTEST_VALIDATED = 4  # periods that a validation forecast needs behind it
-_FORECASTS_WANTED = 250  # products times origins; a small table makes up for its size with more origins
+_FORECASTS_WANTED = 500  # products times origins; a small table makes up for its size with more origins
 _MOST_ORIGINS = 6
 _PULL = 0.05  # towards the usual shares. One or two years of errors are too few to set the weights alone
 _SMALLEST_WEIGHT = 0.02  # leaves every member a way back for the products that it suits

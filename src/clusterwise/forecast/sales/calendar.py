@@ -28,7 +28,7 @@ def places_in_year(periods: pd.PeriodIndex) -> np.ndarray:
     if season_length(periods) == 12:
         return periods.month.to_numpy() - 1
     last_day = periods.asfreq("D", "end")
-    day = last_day.dayofyear.to_numpy()
+    day = last_day.day_of_year.to_numpy()
     days_left = 365 + last_day.is_leap_year - day
     return np.where(day <= 182, (day - 1) // 7, 51 - days_left // 7)
 
