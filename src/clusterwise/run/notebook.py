@@ -18,6 +18,7 @@ from clusterwise.errors import InputError
 from clusterwise.files import checksum, code_checksum, digest, write_json
 from clusterwise.report import figures, latex, tables
 from clusterwise.report.style import STYLES
+from clusterwise.report.tables import SHOWN_ROWS
 from clusterwise.report.templating import template
 from clusterwise.run.draft import Draft, Output
 from clusterwise.run.folder import CACHE
@@ -166,7 +167,7 @@ class Notebook:
     def show(self, table: pd.DataFrame, rows: int = 12) -> None:
         display(HTML(template("table.html").render(table=tables.preview(table, rows))))
 
-    def table(self, name: str, table: pd.DataFrame, caption: str, rows: int = tables.SHOWN_ROWS) -> None:
+    def table(self, name: str, table: pd.DataFrame, caption: str, rows: int = SHOWN_ROWS) -> None:
         """Save a table as CSV and LaTeX, and show its first `rows`. With few or none, the report only links to it."""
         table = table.reset_index(drop=table.index.names == [None] and table.index.dtype == int)
         content = {"caption": caption, "linked_only": rows <= 12, **tables.preview(table)}
@@ -212,8 +213,9 @@ class Notebook:
             self.say(f"In {kind}s/: {', '.join(names)}." if names else "")
         self.say(f"The report is {self._session.shown_folder}/index.html." if self._session.alone else "")
 
-    def stop(self, question: str, *answer: str) -> None:
-        """Give a last finding and finish, so that no further cell runs."""
-        self.finding(question, *answer)
+    def stop(self, question: str = "", *answer: str) -> None:
+        """Finish, with a last finding if there is one, so that no further cell runs."""
+        if question:
+            self.finding(question, *answer)
         self.finish(early=True)
         raise _Stop

@@ -7,9 +7,20 @@ columns:
   separation: Separation
   days: Days to learn from
   detectable: Smallest detectable gain (%)
+  control_mape: MAPE without clusters (%)
+  segments_error: Error by segment (%)
+  control_error: Control's error (%)
 names:
   linear: Linear regression
   small_network: Small network
   large_network: Large network
-  whole_portfolio: Against the whole portfolio
-  random_groups: Against random groups
+  whole_portfolio: The portfolio whole
+  random_groups: Random groups
+  greece: Greece
+  europe: 35 countries
+  london: London homes
+  cambridge: Cambridge buildings
+  swiss: Swiss homes
+  hospital: Hospital
+  carparts: Car parts
+  orange-juice: Orange juice
