@@ -24,9 +24,10 @@ _METADATA: dict[str, Any] = {"png": {"Software": None}, "pdf": {"CreationDate": 
 def _save(figure: Figure, stem: Path, suffixes: list[str]) -> None:
     stem.parent.mkdir(parents=True, exist_ok=True)
     engine = figure.get_layout_engine()
-    for suffix in suffixes:
-        figure.savefig(f"{stem}.{suffix}", dpi=200, metadata=_METADATA[suffix])
-        figure.set_layout_engine("none")  # the layout is solved once
+    with mpl.rc_context({"figure.constrained_layout.use": False}):
+        for suffix in suffixes:
+            figure.savefig(f"{stem}.{suffix}", dpi=200, metadata=_METADATA[suffix])
+            figure.set_layout_engine(None)  # the layout is solved, and with an engine each file is drawn twice
     figure.set_layout_engine(engine)
 
 
