@@ -10,7 +10,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, YearLocator
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from clusterwise.report.names import USERS_COLUMNS, label
+from clusterwise.report.names import USERS_COLUMNS, heading, label
 from clusterwise.report.style import Style
 
 _CHARACTERS_PER_INCH = 125  # of DejaVu Sans at one point, on average
@@ -50,6 +50,7 @@ def panels(
 
 def annotate(figure: Figure, style: Style, x: str, y: str, legend: dict[str, Any] | None = None) -> Figure:
     """Label the axes, and put the legend above them in as many columns as fit."""
+    x, y = heading(x), heading(y)
     if len(figure.axes) == 1:
         figure.axes[0].set(xlabel=wrap(x, style, 0.6), ylabel=wrap(y, style, 0.45))
     else:
