@@ -92,6 +92,11 @@ london-acorn:
   reader: london_acorn
   credit: the homes' ACORN groups; UK Power Networks, Low Carbon London
   terms: CC BY 4.0, according to those who republish it
+london-offers:
+  kind: contracts
+  files: contracts/london.yml
+  credit: four illustrative British offers, made up for this project
+  terms: MIT
 swiss:
   kind: meters
   files: swiss/elcons_15min.rda
