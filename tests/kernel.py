@@ -62,6 +62,14 @@ class Live:
                     return output["traceback"]
         return None
 
+    def run_to_the_end(self):
+        """Run all cells up to an early exit, if there is one. Returns the numbers of those that ran."""
+        for number in range(len(self.cells)):
+            if error := self.run([number]):
+                assert error == ["The notebook ends here."], "\n".join(error)
+                break
+        return list(range(number + 1))
+
 
 def snapshot(folder):
     """The checksum of every file that a user sees."""

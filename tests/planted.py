@@ -43,6 +43,30 @@ def sales_frame(products=24, months=60):
     return pd.DataFrame(sales.round(), pd.period_range("2015-01", periods=months, freq="M", name="month"), names)
 
 
+def write_inputs(folder):
+    """Write a small file of each input, and return the study that reads them."""
+    load_frame(70)[["load", "temperature"]].to_csv(folder / "load.csv")
+    meters_frame(each=5).to_csv(folder / "meters.csv")
+    (sales_frame(12, 40) * ([9] * 4 + [1] * 8)).to_csv(folder / "sales.csv")
+    return {
+        "load": "load.csv",
+        "load_timezone": "Europe/Athens",
+        "country": "GR",
+        "load_epochs": 5,
+        "load_seeds": 2,
+        "meters": "meters.csv",
+        "meters_timezone": "Europe/Helsinki",
+        "meters_unit": "kWh",
+        "meters_clusters": 3,
+        "prices": "sample-prices",
+        "sales": "sales.csv",
+        "sales_seeds": 2,
+        "sales_horizon": 6,
+        "planted_days": 28,
+        "planted_seeds": 2,
+    }
+
+
 def read(path, kind="meters", form=None, **settings):
     source = locate(path, kind)
     with Questions(given_recipe(kind, source.format, form, **settings)) as questions:

@@ -1,0 +1,137 @@
+"""One study of all three inputs, on small planted files with the manual's examples, read as its users would."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from urllib.parse import unquote
+
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+
+from clusterwise.files import BUNDLED, checksum, read_yaml
+from tests.kernel import snapshot
+from tests.manual import examples
+from tests.planted import AWKWARD_IDS, run, write_inputs
+from tests.report.test_latex import compile_body, needs_tex
+from tests.run.toy import write_notebook
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    top = tmp_path_factory.mktemp("my study")
+    assert run("init", top) == 0
+    study = write_inputs(top) | read_yaml(examples("yaml")[0]) | {"peak_days": 3}
+    (top / "study.yml").write_text(json.dumps(study))
+    write_notebook(top / "notebooks/12_peaks.ipynb", *examples("python")[1:])
+    before = snapshot(top)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(top)
+        assert run("run", "study.yml") == 0
+    assert before.items() <= snapshot(top).items()
+    return top / "reports/study"
+
+
+def text(path):
+    return path.read_text(encoding="utf-8")
+
+
+def table(out, name):
+    return pd.read_csv(out / f"tables/{name}.csv", dtype={"customer": str, "product": str})
+
+
+def test_every_notebook_ran_cleanly(out):
+    executed = {path.name: text(path) for path in out.glob("notebooks/*.ipynb")}
+    assert sorted(name[:2] for name in executed) == [f"{number:02}" for number in range(1, 13)]
+    assert [name for name, content in executed.items() if re.search(r'"stderr"|\.clusterwise|it/s\]', content)] == []
+
+
+def test_the_manuals_models_and_notebook_are_in_the_results(out):
+    assert {"forest", "mixture_per_cluster", "mixture_label"} <= set(table(out, "load_scores")["model"])
+    assert "ridge" in set(table(out, "ahead_scores")["model"])
+    assert "bisecting" in set(table(out, "segment_scores")["method"])
+    assert table(out, "advice_scores")["method"].str.contains("bisecting").any()
+    assert "neighbours" in set(table(out, "sales_ahead_scores")["model"])
+    assert len(table(out, "peak_days")) == 3 and "When was the load highest?" in text(out / "index.html")
+
+
+def test_the_evidence_gathers_every_notebooks_gains(out):
+    gains = pd.concat(map(pd.read_csv, out.glob("tables/*_clustering_gain.csv"))).dropna(subset="gain")
+    evidence = table(out, "clustering_evidence")
+    assert evidence["topic"].nunique() == 5
+    assert sorted(evidence["gain"][:-4]) == pytest.approx(sorted(gains["gain"]))
+
+
+def test_users_text_stays_text(out):
+    assert table(out, "segments")["customer"][:4].tolist() == [*AWKWARD_IDS[:3], "'=1+1"]
+    assert r"A\&B\_1 \textless{}x\textgreater{} \$5\%" in text(out / "tables/segments.tex")
+    assert [page.name for page in [*out.rglob("*.html"), out / "README.md"] if "<x>" in text(page)] == []
+
+
+def test_no_link_is_dead(out):
+    dead = []
+    for page in out.rglob("*.html"):
+        soup = BeautifulSoup(text(page), "html.parser")
+        for link in soup.select("a[href]"):
+            path, _, anchor = map(unquote, link["href"].partition("#"))
+            if not ((page.parent / path).exists() if path else soup.find(id=anchor)):
+                dead.append((page.name, link["href"]))
+    assert dead == []
+    assert text(out / "index.html").count("data:image/png") == len(list(out.glob("figures/*.pdf"))) > 35
+
+
+def test_readers_see_no_code_names(out):
+    report = BeautifulSoup(text(out / "index.html"), "html.parser")
+    seen = " ".join(cell.get_text() for cell in report.select("th, td"))
+    prose = " ".join(part.get_text() for part in report.select("dt, dd, figcaption"))
+    assert set(re.findall(r"\b[a-z]+(?:_[a-z0-9]+)+\b", seen)) == set()
+    assert set(re.findall(r"\b(?:kmeans|fcm|plain|one_for|own)_\w+", prose)) == set()
+
+
+def test_the_scorecard_and_the_provenance(out):
+    verdicts = table(out, "scorecard")
+    assert verdicts["data"].notna().all() and {"holds", "cannot be tested here"} <= set(verdicts["verdict"])
+    provenance = json.loads(text(out / "provenance.json"))
+    assert provenance["inputs"]["load.csv"]["sha256"] == {"load.csv": checksum(out.parents[1] / "load.csv")}
+    assert str(out.parents[1]) not in json.dumps(provenance)
+
+
+@needs_tex
+def test_every_table_fits_the_page_and_the_manuscript_compiles(out, tmp_path):
+    (tmp_path / "run").symlink_to(out)
+    tables = [rf"\input{{run/tables/{path.name}}}\clearpage" for path in sorted(out.glob("tables/*.tex"))]
+    assert len(tables) > 35 and compile_body("\n".join(tables), tmp_path, "thesis") == []
+    shutil.copy(BUNDLED / "docs/manuscript/example.tex", tmp_path)
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", r"\def\run{run}\input{example}"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace", check=False)
+    assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout[-1500:]
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
+def test_no_page_is_wider_than_a_phone(out, tmp_path):
+    pages = [out / "index.html", *out.glob("notebooks/*.html"), out / "customers/index.html"]
+    pages.append(next(page for page in out.glob("customers/*.html") if page.stem != "index"))
+    frames = "".join(f'<iframe width="375" src="{page.as_uri()}"></iframe>' for page in pages)
+    measure = "[...document.querySelectorAll('iframe')].map(f => f.contentDocument.documentElement.scrollWidth)"
+    (tmp_path / "phone.html").write_text(f'<body onload="document.body.textContent = {measure}">{frames}')
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+    flags += " disable-sync allow-file-access-from-files dump-dom"
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags += " no-sandbox"
+    command = ["chromium", *(f"--{flag}" for flag in flags.split()), f"--user-data-dir={tmp_path / 'profile'}"]
+    done = subprocess.run([*command, (tmp_path / "phone.html").as_uri()], capture_output=True, text=True, timeout=300)
+    widths = map(int, BeautifulSoup(done.stdout, "html.parser").body.text.split(","))
+    assert {page.name: width for page, width in zip(pages, widths, strict=True) if width > 375} == {}
+
+
+def test_a_forecast_has_the_full_runs_numbers_and_leaves_that_run_whole(out, monkeypatch, capsys):
+    monkeypatch.chdir(out.parents[1])
+    before = snapshot(out)
+    assert run("forecast", "study.yml", "--out", out) == 0
+    assert before.items() <= snapshot(out).items() and "2021" in capsys.readouterr().out
+    for name in ("load_forecast", "sales_forecast"):
+        pd.testing.assert_frame_equal(table(out / "forecast", name), table(out, name))
+    assert not list(out.glob("forecast/tables/*_scores.csv"))
+    shutil.rmtree(out / "forecast")

@@ -1,0 +1,48 @@
+"""What is committed: the notebooks with their outputs, the reports and the manual."""
+
+import json
+import re
+import subprocess
+from urllib.parse import unquote
+
+import pytest
+
+from clusterwise.files import BUNDLED
+from clusterwise.parameters import TYPES
+from clusterwise.run.notebook_files import declared
+
+NOTEBOOKS = sorted(BUNDLED.glob("notebooks/*.ipynb"))
+MACHINE_PATH = r"""[ "'(](/home|/tmp|/work|/root|/Users)/|\.\./shared"""
+
+
+@pytest.fixture(scope="module")
+def committed():
+    listed = subprocess.run(["git", "ls-files", "-z"], cwd=BUNDLED, capture_output=True, text=True, check=False)
+    if not listed.stdout:
+        pytest.skip("this is not a git checkout")
+    return {BUNDLED / name for name in listed.stdout.split("\0")[:-1]}
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_has_its_outputs_and_its_parameters_are_typed_and_in_the_manual(path):
+    text = path.read_text(encoding="utf-8")
+    cells = [cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+    assert not cells or any(cell["outputs"] for cell in cells)
+    assert not re.search(r'injected-parameters|"stderr"|"output_type": "error"', text)
+    manual = (BUNDLED / "docs/parameters.md").read_text(encoding="utf-8")
+    assert [name for name in declared(path) if name not in {*TYPES, "out"} or f"`{name}`" not in manual] == []
+
+
+def test_no_text_names_a_machine_path(committed):
+    texts = [path for path in committed if path.suffix in (".md", ".ipynb", ".json", ".yml", ".txt", ".toml")]
+    assert [path for path in texts if re.search(MACHINE_PATH, path.read_text("utf-8", "replace"))] == []
+
+
+def test_every_link_leads_to_a_committed_file(committed):
+    present = committed | {folder for path in committed for folder in path.parents}
+    dead = []
+    for page in [path for path in committed if path.suffix in (".md", ".ipynb")]:
+        for link in re.findall(r'(?:\]\(|src=")(?!#|https?:|data:)([^)"#\s]+)', page.read_text(encoding="utf-8")):
+            if (page.parent / unquote(link)).resolve() not in present:
+                dead.append((page.name, link))
+    assert dead == []
