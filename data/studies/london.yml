@@ -1,5 +1,5 @@
 # 519 London homes under four illustrative offers, with their ACORN groups to check the segments against.
 meters: london
 meters_labels: london-acorn
-contracts: ../contracts/london.yml
+contracts: london-offers
 current_contract: flat

@@ -11,7 +11,7 @@ from sklearn.model_selection import GroupKFold
 
 from clusterwise.cluster.profiles import copy_groups, group_means, hour_of_week
 from clusterwise.cluster.segments import MIN_CUSTOMERS
-from clusterwise.data.clock import local_days
+from clusterwise.data.clock import local_days, step_of
 from clusterwise.data.meters import Part
 from clusterwise.forecast.scores import Difference, mean_difference
 from clusterwise.tariff.advisers import regret, regret_pct
@@ -20,6 +20,7 @@ from clusterwise.tariff.estimate import LikeDays, with_estimates
 from clusterwise.tariff.pricing import Charges, Tariff
 
 FOLDS = 5
+_OTHER_SEASONS = (0.25, 0.5, 0.75)  # shares of the period by which a window is moved
 Representation = Callable[[pd.DataFrame], np.ndarray]
 
 
@@ -54,25 +55,25 @@ def tariffs_as_expected(
 ) -> list[Tariff]:
     """The tariffs as they could be foreseen at the end of `window`.
 
-    Fixed rates are known. Exchange prices are not: the year before stands in for them, or else the window's mean week.
+    Fixed rates are known. Exchange prices are not, so we expect the window's mean week, averaged with the prices of
+    the year before if there are any. That average forecasts the level better than either: see docs/segments.md.
     """
     hours = hour_of_week(index)
 
-    def from_window(charges: Charges) -> Charges:
-        def repeated(rate: np.ndarray) -> np.ndarray:
-            return group_means(rate[window, None], hours[window], 168)[hours, 0]
+    def forecast(rate: np.ndarray, earlier_rate: np.ndarray) -> np.ndarray:
+        repeated = group_means(rate[window, None], hours[window], 168)[hours, 0]
+        return (repeated + earlier_rate) / 2 if year_before else repeated
 
+    def expected(charges: Charges, earlier: Charges) -> Charges:
         if charges.parts.follows_exchange:
-            charges = replace(charges, buy=charges.buy - charges.floating + repeated(charges.floating))
+            charges = replace(charges, buy=charges.buy - charges.floating + forecast(charges.floating, earlier.floating))
         if charges.parts.export and charges.parts.export.spot:
-            charges = replace(charges, sell=repeated(charges.sell))
+            charges = replace(charges, sell=forecast(charges.sell, earlier.sell))
         return charges
 
-    if year_before:
-        return year_before
     return [
-        replace(tariff, own=from_window(tariff.own), common=tariff.common and from_window(tariff.common))
-        for tariff in tariffs
+        Tariff(tariff.name, tariff.year, *map(expected, tariff.charges, earlier.charges))
+        for tariff, earlier in zip(tariffs, year_before or tariffs, strict=True)
     ]
 
 
@@ -116,6 +117,21 @@ class Crowd:
         readings = readings.loc[:, readings.notna().mean() >= 0.5]
         return Part(readings, None if self.meters.exports is None else self.meters.exports.reindex_like(readings))
 
+    def _other_views(self, window: np.ndarray, tariffs: list[Tariff], learnt: np.ndarray) -> list[pd.DataFrame]:
+        """The customers' habits and projected bills in the `learnt` rows, had they been seen in other seasons."""
+        week = 7 * 24 * 60 // step_of(self.index)
+        views = []
+        for number, share in enumerate(_OTHER_SEASONS, 1):
+            rows = np.roll(window, week * round(share * len(window) / week)) & learnt
+            if rows.sum() <= window.sum() / 2:
+                continue
+            seen = self._seen_in(rows)
+            if seen.readings.shape[1] >= MIN_CUSTOMERS:
+                projected = _projection(seen, self.index).totals(tariffs, learnt)
+                view = gather_evidence(seen.readings, projected=projected)
+                views.append(view.rename(columns={group: f"{group} {number}" for group, _ in view}, level=0))
+        return views
+
     def whole_period(self, represent: Representation) -> Trial:
         """The thesis's question: all readings are known, and the bills are those of the same period."""
         bills = self.usage.totals(self.tariffs)
@@ -142,7 +158,7 @@ class Crowd:
             projected = projection.totals(expected, learnt)
             training_evidence = gather_evidence(seen.readings, represent, own=own, projected=projected)
         return Trial(
-            training_evidence=training_evidence,
+            training_evidence=training_evidence.join(self._other_views(window, expected, learnt)),
             training_bills=self.usage.totals(expected, learnt).loc[customers],
             evidence=evidence,
             bills=self.usage.totals(self.tariffs, judged).loc[customers],
@@ -154,6 +170,7 @@ class Crowd:
         if seen.readings.shape[1] < MIN_CUSTOMERS:
             return None
         evidence = gather_evidence(seen.readings, projected=_projection(seen, self.index).totals(self.tariffs))
+        evidence = evidence.join(self._other_views(window, self.tariffs, np.ones_like(window)))
         return clone(adviser).fit(evidence, self.usage.totals(self.tariffs).loc[evidence.index].to_numpy())
 
     def corrections(self, adviser: Any, batches: Iterable[Part]) -> pd.DataFrame:

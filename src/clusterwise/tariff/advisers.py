@@ -3,6 +3,7 @@
 `fit(evidence, bills)` learns from some customers what their readings went on to cost. `predict(evidence)` gives the
 position of the contract that it advises for each customer. `evidence` comes from `advice.gather_evidence`: one row for
 each customer, in the groups of columns `own`, `projected`, `shape` and `habits`. `bills` is customers by contracts.
+In `fit`, further groups such as `projected 1` and `habits 1` show the same customers as seen in other seasons.
 """
 
 from typing import Any, Self
@@ -50,6 +51,11 @@ def _best_by_segment(segments: np.ndarray, bills: np.ndarray, wanted: np.ndarray
     regrets = pd.DataFrame(regret_pct(bills))
     best = regrets.groupby(segments).mean().idxmin(axis=1)
     return best.reindex(wanted, fill_value=regrets.mean().idxmin()).to_numpy()
+
+
+def _on_first_mean(tables: list[np.ndarray]) -> np.ndarray:
+    """The tables' rows, each table moved to the first one's mean: what all share in one season holds only there."""
+    return np.vstack([table - table.mean(axis=0) + tables[0].mean(axis=0) for table in tables])
 
 
 class OneForAll(BaseEstimator):
@@ -121,27 +127,36 @@ class CorrectedProjection(BaseEstimator):
     """The cheapest of the projected bills, once `regressor` has corrected them: r̂ = p + f(p, habits).
 
     p are the projected relative bills, and f is fitted to r − p, how far other customers' real ones lay from theirs.
+    Views of those customers in other seasons add examples of how far a few weeks can mislead.
     """
 
     def __init__(self, regressor: Any) -> None:
         self.regressor = regressor
 
     @staticmethod
-    def _features(evidence: pd.DataFrame) -> np.ndarray:
-        projected = relative_bills(evidence["projected"].to_numpy())
-        habits = evidence["habits"]
+    def _features(projected: np.ndarray, habits: pd.DataFrame) -> np.ndarray:
+        relative = relative_bills(projected)
         # The more a customer's days differ, the less their projection can be trusted.
-        doubtful_part = projected * habits[["unevenness"]].to_numpy()
-        return np.hstack([projected, doubtful_part, habits.to_numpy()])
+        doubtful_part = relative * habits[["unevenness"]].to_numpy()
+        return np.hstack([relative, doubtful_part, habits.to_numpy()])
 
     def fit(self, evidence: pd.DataFrame, bills: np.ndarray) -> Self:
-        errors = relative_bills(bills) - relative_bills(evidence["projected"].to_numpy())
-        self.regressor_ = clone(self.regressor).fit(self._features(evidence), errors)
+        features, errors = [], []
+        for view in evidence.columns.unique(0):
+            if not view.startswith("projected"):
+                continue
+            projected = evidence[view].to_numpy()
+            seen = ~np.isnan(projected[:, 0])
+            if seen.any():
+                features.append(self._features(projected, evidence[view.replace("projected", "habits")])[seen])
+                errors.append((relative_bills(bills) - relative_bills(projected))[seen])
+        self.regressor_ = clone(self.regressor).fit(_on_first_mean(features), _on_first_mean(errors))
         return self
 
     def expected_bills(self, evidence: pd.DataFrame) -> np.ndarray:
         projected = evidence["projected"].to_numpy()
-        return projected + bill_size(projected) * self.regressor_.predict(self._features(evidence)) / 100
+        correction = self.regressor_.predict(self._features(projected, evidence["habits"]))
+        return projected + bill_size(projected) * correction / 100
 
     def predict(self, evidence: pd.DataFrame) -> np.ndarray:
         return self.expected_bills(evidence).argmin(axis=1)

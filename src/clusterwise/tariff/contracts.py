@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
+from clusterwise.data.catalogue import catalogue, locate
 from clusterwise.errors import InputError
 from clusterwise.files import DATA, read_yaml, validated
 from clusterwise.parameters import TimeZone
@@ -141,6 +142,9 @@ class Offers(Strict):
 
 
 def read_contracts(path: str | Path | None = None) -> Offers:
+    """`path` may also be a name from the catalogue. The default is the thesis's offers."""
+    if str(path) in catalogue():
+        path = locate(str(path), "contracts").files[0]
     path = Path(path or THESIS_CONTRACTS).expanduser()
     content = read_yaml(path)
     if isinstance(content, dict) and isinstance(content.get("format"), int) and content["format"] > FORMAT:

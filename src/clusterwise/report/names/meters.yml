@@ -10,7 +10,7 @@ names:
   ward: Ward's method
   gaussian_mixture: Gaussian mixture
   load_factor_bands: Load-factor bands
-  full_year: Full year
+  full_year: Whole period
   eight_weeks: Eight weeks
   two_weeks: Two weeks
   random: Random pick
@@ -45,4 +45,4 @@ columns:
   regret: Regret (money)
   regret_pct_lower: Lower bound (%)
   regret_pct_upper: Upper bound (%)
-  saved: Saved (money)
+  regret_in: Regret in
