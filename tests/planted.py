@@ -45,7 +45,7 @@ def sales_frame(products=24, months=60):
 
 def write_inputs(folder):
     """Write a small file of each input, and return the study that reads them."""
-    load_frame(70)[["load", "temperature"]].to_csv(folder / "load.csv")
+    load_frame(80)[["load", "temperature"]].to_csv(folder / "load.csv")
     meters_frame(each=5).to_csv(folder / "meters.csv")
     (sales_frame(12, 40) * ([9] * 4 + [1] * 8)).to_csv(folder / "sales.csv")
     return {

@@ -70,4 +70,4 @@ def test_no_forecast_uses_its_own_day_or_a_later_one(kernel):
 def test_other_reports_join_the_evidence(kernel):
     row = table(kernel, "clustering_evidence", "case").loc["Made up"]
     assert (row["study"], row["gain"], row["detectable"]) == ("other", -3, pytest.approx(2.8))
-    assert "0 of 1 tests show a gain and 1 a loss" in (kernel.out / "README.md").read_text(encoding="utf-8")
+    assert "of 1 tests, 0 found a gain and 1 a loss" in (kernel.out / "README.md").read_text(encoding="utf-8")

@@ -16,8 +16,18 @@ def _known(part: str) -> dict[str, str]:
 
 
 def label(name: object) -> str:
-    """The display name of a model, method or other code value. A user's own name stays as it is."""
-    return _known("names").get(str(name), str(name))
+    """The display name of a model, method or other code value. A user's own name stays as it is.
+
+    >>> label("fcm_label"), label("mixture_label"), label("my_forest")
+    ('FCM label as an input', 'mixture label as an input', 'my_forest')
+    """
+    text = str(name)
+    if text in _known("names"):
+        return _known("names")[text]
+    for ending, words in _known("endings").items():
+        if text.endswith(ending):
+            return text.removesuffix(ending) + words
+    return text
 
 
 def heading(column: object) -> str:

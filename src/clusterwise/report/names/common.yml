@@ -24,3 +24,7 @@ names:
   hospital: Hospital
   carparts: Car parts
   orange-juice: Orange juice
+# The designs of a user's own clusterer.
+endings:
+  _per_cluster: ", one network per cluster"
+  _label: " label as an input"
