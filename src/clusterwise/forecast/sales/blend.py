@@ -13,7 +13,7 @@ from clusterwise.forecast.sales.simple import seasonal_naive
 _SHORTEST_VALIDATED = 4  # periods that a validation forecast needs behind it
 _FORECASTS_WANTED = 500  # products times origins; a small table makes up for its size with more origins
 _MOST_ORIGINS = 6
-_PULL = 0.05  # towards the usual shares. One or two years of errors are too few to set the weights alone
+_PULL = 0.2  # towards the usual shares. One or two years of errors are too few to set the weights alone
 _SMALLEST_WEIGHT = 0.02  # leaves every member a way back for the products that it suits
 
 
@@ -39,10 +39,11 @@ def _typical_change(history: History) -> np.ndarray:
 
 
 class Blend:
-    """Σ wₖ fₖ over the members k, where a product's wₖ is proportional to Wₖ / MSEₖ.
+    """Σ wₖ fₖ over the members k, where a product's wₖ is proportional to Wₖ / RMSEₖ³.
 
-    W are the weights that did best for all products in validation, drawn towards `shares`. MSE is the member's mean
-    squared error for this product alone (Bates and Granger, 1969). A member without a share gets the mean one.
+    W are the weights that did best for all products in validation, drawn towards `shares`. RMSE is the member's error
+    for this product alone. Bates and Granger (1969) square it; the cube did better on validation data. A member
+    without a share gets the mean one.
     """
 
     def __init__(self, members: dict[str, Forecaster], shares: dict[str, float] | None = None) -> None:
@@ -96,7 +97,7 @@ class Blend:
         if validation:
             squares = np.array([np.einsum("paa->pa", products[history.columns]) for products in validation])
             rms = np.sqrt(squares) + 0.05  # the offset keeps one lucky, exact forecast from taking all the weight
-            weights /= np.exp(column_means(np.log(rms**2)))  # the geometric mean over the windows
+            weights /= np.exp(column_means(np.log(rms**3)))  # the geometric mean over the windows
         return (weights / weights.sum(axis=1, keepdims=True)).T
 
     def weights(self, history: History) -> np.ndarray:

@@ -72,7 +72,7 @@ def _changes(sales: np.ndarray, season: int) -> tuple[np.ndarray, np.ndarray]:
     """Each series' mean absolute change over one period and over a year, with more weight on recent ones."""
 
     def size(changes: np.ndarray) -> np.ndarray:
-        return recent_means(np.abs(changes), np.array([1.5 * season]))[0]
+        return recent_means(np.abs(changes), np.array([season]))[0]
 
     over_a_year = sales[season:] - sales[:-season]
     repeated = counts(over_a_year) > season / 4
@@ -98,31 +98,15 @@ def _forecasts(blend: Blend, history: History) -> tuple[Forecast, list[Forecast]
     return now, [described(*window) for window in blend.cross_validated(history)]
 
 
-def _growth(scores: np.ndarray) -> np.ndarray:
-    """One smooth curve, lead^g, for what the scales have missed of the errors' growth. It lets leads share scores."""
-    lead = np.arange(1, len(scores) + 1)
-    sizes = column_means(np.minimum(np.abs(scores), 4).T)
-    seen = sizes > 0
-    exponent = 0.05
-    if seen.sum() > 2:
-        trust = scores.shape[1] / (scores.shape[1] + _ENOUGH_FORECASTS)
-        exponent += trust * (np.polyfit(np.log(lead[seen]), np.log(sizes[seen]), 1)[0] - exponent)
-    return (lead / np.sqrt(len(lead)))[:, None] ** np.clip(exponent, -0.05, 0.4)
-
-
-def _multipliers(scores: np.ndarray, level: int, together: bool) -> tuple[float, float]:
-    """How many scales the bounds lie below and above the forecast."""
+def _multiplier(scores: np.ndarray, level: int, together: bool) -> float:
+    """How many scales the bounds lie from the forecast. `scores` are horizon by earlier forecasts."""
     coverage = level / 100
-    forecasts = (counts(scores) > 0).sum()
-    scores = scores[~np.isnan(scores)]
-    one_sided = (1 + coverage) / 2
-    if forecasts >= _ENOUGH_FORECASTS and not together:
-        return max(0, conformal_width(-scores, one_sided)), max(0, conformal_width(scores, one_sided))
-    # A few forecasts, or totals that err together, may just have been lucky. Normal theory then sets a floor.
-    width = stats.norm.ppf(one_sided)
-    if len(scores):
-        width = max(width, conformal_width(np.abs(scores), coverage))
-    return width, width
+    known = scores[~np.isnan(scores)]
+    width = conformal_width(known, coverage) if len(known) else 0.0
+    if together or (counts(scores) > 0).sum() < _ENOUGH_FORECASTS:
+        # A few forecasts, or totals that err together, may just have been lucky. Normal theory then sets a floor.
+        return max(width, stats.norm.ppf((1 + coverage) / 2))
+    return width
 
 
 def _bounds(now: Forecast, earlier: list[Forecast], together: bool = False) -> dict[str, np.ndarray]:
@@ -130,20 +114,18 @@ def _bounds(now: Forecast, earlier: list[Forecast], together: bool = False) -> d
     if not together and sum(counts(past.actual).sum() for past in last_year) > _PLENTY_OF_SCORES:
         earlier = last_year  # it says most about the year to come
     nothing = np.empty((len(now.point), 0))
-    scores = np.hstack([nothing, *((past.actual - past.point) / past.scales() for past in earlier)])
-    growth = _growth(scores)
-    scores, scales = scores / growth, now.scales() * growth
-    kinds = now.intermittent()
-    earlier_kinds = np.concatenate([np.empty(0, bool), *(past.intermittent() for past in earlier)])
+    scores = np.hstack([nothing, *(np.abs(past.actual - past.point) / past.scales() for past in earlier)])
+    # Intermittent demand errs in its own way, so it has its own scores.
+    was_intermittent = np.concatenate([np.empty(0, bool), *(past.intermittent() for past in earlier)])
+    scales = now.scales()
     lowest = np.where((now.past < 0).any(axis=0), -np.inf, 0)
     columns = {"forecast": now.point}
     for level in LEVELS:
-        below, above = np.empty((2, len(kinds)))
-        for kind in (False, True):  # intermittent demand errs in its own way, so it has its own scores
-            chosen = kinds == kind
-            below[chosen], above[chosen] = _multipliers(scores[:, earlier_kinds == kind], level, together)
-        columns[f"lower_{level}"] = np.maximum(now.point - below * scales, lowest)
-        columns[f"upper_{level}"] = now.point + above * scales
+        intermittent = _multiplier(scores[:, was_intermittent], level, together)
+        regular = _multiplier(scores[:, ~was_intermittent], level, together)
+        margin = scales * np.where(now.intermittent(), intermittent, regular)
+        columns[f"lower_{level}"] = np.maximum(now.point - margin, lowest)
+        columns[f"upper_{level}"] = now.point + margin
     return columns | {"actual": now.actual}
 
 

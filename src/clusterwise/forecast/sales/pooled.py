@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, RegressorMixin, clone
 
 from clusterwise.forecast.sales.arrays import (
     column_means,
+    counts,
     linear_slopes,
     ratio,
     recent_means,
@@ -17,7 +18,7 @@ from clusterwise.forecast.sales.arrays import (
 from clusterwise.forecast.sales.drivers import driver_inputs
 from clusterwise.forecast.sales.history import History, is_intermittent
 from clusterwise.forecast.sales.seasons import Shapes, SharedSeasons
-from clusterwise.forecast.sales.simple import smooth
+from clusterwise.forecast.sales.simple import smooth, smooth_with_drift
 
 _HALF_LIVES = np.array([0.7, 2, 5, 12])  # periods
 # The size of the training set. More rows take longer, and hardly changed the validation scores.
@@ -25,15 +26,29 @@ _ROWS = 30_000
 _PRODUCTS = 1000
 _ORIGINS = 60
 _FEWEST_ROWS = 100
-_ORIGINS_PER_SEASONAL_FIT = 6
+_ORIGINS_PER_SEASONAL_FIT = 12
 _LARGEST_ERROR = 3  # units; larger ones are clipped, so that outliers teach little
 
 
+@dataclass(frozen=True)
+class PooledDrift:
+    """Smoothing of the sales without their shared seasons, plus their long-run trend.
+
+    A trend from under three years of figures is cut in proportion, since it may be part of a season or a launch.
+    """
+
+    seasons: SharedSeasons
+
+    def __call__(self, history: History) -> np.ndarray:
+        share = (counts(history.values) / (3 * history.season)).clip(max=1)
+        return smooth_with_drift(history, history.once(self.seasons.factors), share)
+
+
+@dataclass(frozen=True)
 class PooledSmoothing:
     """Exponential smoothing of the sales without their shared seasons."""
 
-    def __init__(self, seasons: SharedSeasons) -> None:
-        self.seasons = seasons
+    seasons: SharedSeasons
 
     def __call__(self, history: History) -> np.ndarray:
         past, future = np.split(history.once(self.seasons.factors), [len(history)])

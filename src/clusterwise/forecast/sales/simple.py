@@ -147,13 +147,17 @@ def _is_seasonal(history: History) -> np.ndarray:
     return np.abs(correlations[-1]) > 1.645 * np.sqrt(variance)
 
 
-def theta(history: History) -> np.ndarray:
-    """Smoothing plus half the linear trend (Hyndman and Billah's form), seasonally adjusted where a test asks."""
-    factors = np.where(_is_seasonal(history), history.once(classical_factors), 1)
+def smooth_with_drift(history: History, factors: np.ndarray, share: float | np.ndarray) -> np.ndarray:
+    """Smoothing of the sales without their seasonal `factors`, plus a share of their long-run linear trend."""
     adjusted = history.values / factors[: len(history)]
     fit = smooth(adjusted)
     steps = np.arange(history.horizon)[:, None] + (1 - (1 - fit.alpha) ** counts(adjusted)) / fit.alpha
-    return (fit.level + linear_slopes(adjusted) / 2 * steps) * factors[len(history) :]
+    return (fit.level + share * linear_slopes(adjusted) * steps) * factors[len(history) :]
+
+
+def theta(history: History) -> np.ndarray:
+    """Smoothing plus half the linear trend (Hyndman and Billah's form), seasonally adjusted where a test asks."""
+    return smooth_with_drift(history, np.where(_is_seasonal(history), history.once(classical_factors), 1), share=0.5)
 
 
 def ets(history: History) -> np.ndarray:
