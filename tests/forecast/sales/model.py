@@ -10,7 +10,7 @@ from clusterwise.files import BUNDLED
 from clusterwise.forecast.sales.blend import Blend
 from clusterwise.forecast.sales.history import SalesTable
 
-_DEFINING = re.compile(r"^(import |(seasons|networks|recommended) = |def members_with)", re.MULTILINE)
+_DEFINING = re.compile(r"^(import |(seasons|networks|members|recommended) = |def members_with)", re.MULTILINE)
 
 
 def recommended() -> Blend:

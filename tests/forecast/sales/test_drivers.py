@@ -21,7 +21,7 @@ def test_the_effects_intervals_cover_the_truth():
         frame, drivers = promoted(3, seed=seed)
         promotion = driver_effects(SalesTable(frame, 4, drivers).at(len(frame))).loc["promotion"]
         held.append(promotion["lower"] < 100 < promotion["upper"])
-    assert 0.85 <= np.mean(held) and promotion["upper"] - promotion["lower"] < 25
+    assert np.mean(held) >= 0.85 and promotion["upper"] - promotion["lower"] < 25
 
 
 def test_a_product_that_was_never_promoted_borrows_the_effect():

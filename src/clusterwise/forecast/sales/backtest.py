@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clusterwise.errors import InputError
 from clusterwise.forecast.sales.arrays import column_means, ratio
 from clusterwise.forecast.sales.calendar import period_names
 from clusterwise.forecast.sales.drivers import WithDrivers
@@ -74,14 +75,13 @@ def backtest(models: dict[str, Forecaster], table: SalesTable, windows: list[ran
         history = table.at(window.start)
         actual = table.actual(window.start, window.stop)
         scales = error_scales(table.values[: window.start, history.columns], mase_lag(table, window.start))
+        products = table.frame.columns[history.columns]
         origin = period_names(table.periods)[window.start]
         for name, model in progress(list(models.items()), f"from {origin}"):
-            forecast = history.feasible(history.once(model))
-            if np.isnan(forecast).any():
-                raise ValueError(f"The model {name!r} gave no number for some product, so it cannot be compared.")
-            errors[origin, name] = scaled_errors(scales, actual, forecast).set_axis(
-                table.frame.columns[history.columns]
-            )
+            forecast = np.asarray(history.once(model), float)
+            if forecast.shape != actual.shape or not np.isfinite(forecast).all():
+                raise InputError(f"The model {name!r} must give finite numbers, horizon by products: {actual.shape}.")
+            errors[origin, name] = scaled_errors(scales, actual, history.feasible(forecast)).set_axis(products)
     return pd.concat(errors, names=["origin", "model", "product"])
 
 

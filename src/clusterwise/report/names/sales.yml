@@ -14,6 +14,8 @@ names:
   airline: Airline ARIMA
   pooled_networks: Pooled networks
   pooled_smoothing: Pooled smoothing
+  pooled_drift: Pooled drift
+  total: All products
   chronos: Chronos-2
   regular: Regular
   new: New
