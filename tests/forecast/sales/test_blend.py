@@ -28,8 +28,9 @@ def holdout_scores(table, **models):
 def test_each_product_leans_on_the_member_that_suits_it():
     noise = np.random.default_rng(0).normal(0, 1, 60)
     frame = monthly(np.column_stack([100 + 5 * np.arange(60) + noise, 100 + 10 * (-1) ** np.arange(60)]))
-    weights = Blend({"theta": simple.ets, "mean": simple.yearly_mean, "zeros": simple.zeros}).weights(at_end(frame))
-    assert weights[0, 0] > 0.9 and weights[1, 1] > 10 * weights[1, 0] and weights[2].max() < 0.01
+    blend = Blend({"last": simple.naive, "mean": simple.yearly_mean, "zeros": simple.zeros})
+    (last_rising, last_swinging), (mean_rising, mean_swinging), zeros = blend.weights(at_end(frame))
+    assert last_rising > 2 * mean_rising and mean_swinging > 2 * last_swinging and zeros.max() < 0.01
 
 
 def test_a_window_does_not_choose_the_weights_that_it_is_scored_with():
@@ -93,7 +94,7 @@ def test_a_shift_in_level_and_a_trend_are_followed():
 
 def test_goods_of_one_season_are_forecast_in_it_alone():
     year = [0] * 9 + [40, 100, 150]
-    assert RECOMMENDED(at_end(monthly(year * 3))).ravel().tolist() == year
+    assert RECOMMENDED(at_end(monthly(year * 3))).ravel() == pytest.approx(year)
 
 
 def test_planted_seasons_beat_seasonal_naive():

@@ -1,0 +1,180 @@
+"""Notebooks 09 and 10 on small planted inputs: a shop through the commands, and the parameters in a live kernel."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from clusterwise.files import BUNDLED
+from tests.forecast.sales.model import promoted
+from tests.kernel import Live
+from tests.planted import run, sales_frame
+
+ENDED = ["The notebook ends here."]
+SHOP = {"sales_drivers": ["price", "promotion"], "sales_groups": ["store"], "sales_horizon": 4}
+
+
+def table(out, name, *index):
+    frame = pd.read_csv(out / f"tables/{name}.csv")
+    return frame.set_index(list(index)) if index else frame
+
+
+def write_shop(path):
+    """Three products over 70 weeks, and a plan for four more. Returns what those four will sell."""
+    sales, drivers = promoted(3, weeks=74)
+    rows = pd.concat({"units": sales[:70].stack(), **{name: x.stack() for name, x in drivers.items()}}, axis=1)
+    weeks, numbers = (rows.index.get_level_values(level) for level in (0, 1))
+    keys = {"store": np.array(["north", "north", "south"]), "article": np.array(["tea", "jam", "tea"])}
+    rows.assign(week=weeks.start_time, **{name: key[numbers] for name, key in keys.items()}).to_csv(path, index=False)
+    return sales[70:].set_axis(pd.MultiIndex.from_arrays(list(keys.values())), axis=1)
+
+
+def write_months(path, products=24, months=40):
+    sales_frame(products, months).set_axis([f"p{number}" for number in range(products)], axis=1).to_csv(path)
+    return str(path)
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
+    coming = write_shop(folder / "shop.csv")
+    study = SHOP | {"sales": "shop.csv", "sales_models": {"line": {"class": "sklearn.linear_model.Ridge"}}}
+    (folder / "study.yml").write_text(json.dumps(study))
+    assert run("run", folder / "study.yml", "--only", "09", "--only", "10", "--out", folder / "out") == 0
+    return folder, coming
+
+
+def test_a_small_shop_gets_weekly_forecasts_that_follow_its_plan(shop):
+    folder, coming = shop
+    forecast = table(folder / "out", "sales_forecast").pivot(
+        index="week", columns=["store", "article"], values="forecast"
+    )
+    assert forecast.index.tolist() == coming.index.start_time.strftime("%Y-%m-%d").tolist()
+    assert forecast[coming.columns].to_numpy() == pytest.approx(coming.to_numpy(), rel=0.2)
+    effects = table(folder / "out", "sales_driver_effects", "driver")["effect"]
+    assert effects.to_dict() == pytest.approx({"price": -17.4, "promotion": 100}, rel=0.1)
+
+
+def test_totals_are_the_sums_of_their_parts(shop):
+    out = shop[0] / "out"
+    parts = table(out, "sales_forecast").groupby(["store", "week"])["forecast"].sum()
+    totals = table(out, "sales_totals", "group", "week")["forecast"]
+    assert totals.drop("total", level="group").to_dict() == pytest.approx(parts.to_dict())
+    assert totals["total"].to_dict() == pytest.approx(parts.groupby("week").sum().to_dict())
+
+
+def test_the_users_model_and_the_control_are_scored_and_the_paper_is_excused(shop):
+    out = shop[0] / "out"
+    mase = table(out, "sales_ahead_scores", "model")["mase"]
+    assert mase[["recommended", "line"]].max() < 0.5 * mase["no_drivers"]
+    gains = table(out, "sales_tests", "model")["gain"]
+    assert gains.to_dict() == pytest.approx((100 - 100 * mase["recommended"] / mase).drop("recommended").to_dict())
+    assert "It needs 25 months" in (out / "index.html").read_text()
+    assert not (out / "tables/sales_clustering_gain.csv").exists()
+
+
+def test_forecast_gives_the_same_future_without_the_tests(shop):
+    folder, _ = shop
+    assert run("forecast", folder / "study.yml", "--out", folder / "future") == 0
+    for name in ("sales_forecast", "sales_totals"):
+        pd.testing.assert_frame_equal(table(folder / "future", name), table(folder / "out", name))
+    assert not (folder / "future/tables/sales_ahead_scores.csv").exists()
+
+
+@pytest.fixture(scope="module")
+def kernel(tmp_path_factory):
+    with Live(tmp_path_factory.mktemp("lab")) as live:
+        live.send("from clusterwise.run.notebook import Notebook")
+        live.send("Notebook.plot = Notebook.figure = lambda *_, **__: None")  # drawing takes most of the time
+        yield live
+
+
+@pytest.fixture
+def notebook(kernel, tmp_path):
+    def run_notebook(number, **parameters):
+        kernel.send("%reset -f")
+        kernel.open(next((BUNDLED / "notebooks").glob(f"{number}_*.ipynb")), out=str(tmp_path / "out"), **parameters)
+        return kernel.run()
+
+    return run_notebook
+
+
+def test_one_product_with_six_months_is_forecast_for_the_whole_horizon(notebook, tmp_path):
+    (tmp_path / "tea.csv").write_text("month,tea\n" + "".join(f"2024-0{n},{100 + n % 3}\n" for n in range(1, 7)))
+    assert notebook("10", sales=str(tmp_path / "tea.csv"), sales_horizon=18) == ENDED
+    future = table(tmp_path / "out", "sales_forecast")
+    assert future["month"].iloc[[0, -1]].tolist() == ["2024-07", "2025-12"]
+    assert future["forecast"].tolist() == pytest.approx([101] * 18, rel=0.02)
+    assert "coverage and the gain from clustering are unknown" in (tmp_path / "out/index.html").read_text()
+
+
+def test_five_months_are_refused_in_one_line(notebook, tmp_path):
+    (line,) = notebook("10", sales=write_months(tmp_path / "few.csv", months=5))
+    assert "few.csv: 5 months are too few" in line
+
+
+def test_daily_rows_are_summed_to_the_period_asked_for(notebook, tmp_path):
+    days = pd.DataFrame({"date": pd.date_range("2024-01-01", "2024-06-30"), "product": "tea", "units": 10})
+    days.to_csv(tmp_path / "days.csv", index=False)
+    for period, sold in {"week": 70, "month": 304}.items():
+        assert notebook("10", sales=str(tmp_path / "days.csv"), sales_period=period, forecast_only=True) == ENDED
+        assert table(tmp_path / "out", "sales_forecast", period)["forecast"].mean() == pytest.approx(sold, rel=0.03)
+
+
+def test_absent_future_drivers_are_owned_up_to(notebook, tmp_path):
+    write_shop(tmp_path / "shop.csv")
+    notebook("10", sales=str(tmp_path / "shop.csv"), forecast_only=True, **SHOP | {"sales_horizon": 8})
+    assert "price is not given for 50 % of the forecasts" in (tmp_path / "out/index.html").read_text()
+
+
+def test_the_forecasts_parameters_change_it(notebook, tmp_path):
+    sales = write_months(tmp_path / "sales.csv")
+    settings = [{}, {"seed": 1}, {"sales_clusters": 4}, {"country": "FI"}, {"sales_horizon": 3}]
+    firsts = set()
+    for setting in settings:
+        assert notebook("10", sales=sales, forecast_only=True, **setting) == ENDED
+        firsts.add(table(tmp_path / "out", "sales_forecast")["forecast"][0])
+    assert len(firsts) == len(settings)
+
+
+def test_planted_seasons_gain_from_clustering_and_chronos_is_a_rival(kernel, notebook, tmp_path):
+    kernel.send("import clusterwise.forecast.chronos as stand_in")
+    kernel.send("stand_in.chronos_pipeline = lambda: None")
+    kernel.send("stand_in.chronos_forecasts = lambda rows, horizon: rows[:, -1:].repeat(horizon, axis=1)")
+    assert notebook("10", sales=write_months(tmp_path / "sales.csv", 60), sales_chronos=True) is None
+    out = tmp_path / "out"
+    mase = table(out, "sales_ahead_scores", "model")["mase"]
+    assert mase["chronos"] == mase["naive"]
+    gain = table(out, "sales_clustering_gain").iloc[0]
+    assert gain["gain"] == pytest.approx(100 - 100 * mase["recommended"] / mase["no_clusters"]) and gain["lower"] > 0
+    assert not table(out, "sales_cluster_choice").query("chosen")["collapsed"].item()
+    by_lead = table(out, "sales_coverage").query("split == 'lead'")
+    assert len(by_lead) == 12 and 0.85 < by_lead["coverage_90"].mean() < 0.99
+
+
+def test_the_papers_parameters_change_it_and_its_measures_are_kept_apart(notebook, tmp_path):
+    sales = write_months(tmp_path / "sales.csv", months=25)
+    settings = [
+        {"seed": 1},
+        {"sales_fuzzifier": 1.2, "sales_clusters": 5},
+        {"sales_clusters": 5},
+        {},
+        {"sales_seeds": 2},
+    ]
+    results = set()
+    for setting in settings:
+        assert notebook("09", sales=sales, **{"sales_seeds": 1} | setting) is None
+        scores = table(tmp_path / "out", "sales_scores", "model")
+        results.add(
+            (scores.at["fcm_bp", "deviation"], table(tmp_path / "out", "sales_validity")["xie_beni"][0].round(3))
+        )
+    assert len(results) == len(settings)
+    values = pd.read_csv(sales, index_col=0).to_numpy()
+    assert scores.at["naive", "deviation"] == pytest.approx(
+        np.abs(np.diff(values[21:], axis=0)).mean() / np.ptp(values[:22])
+    )
+    assert scores.at["no_clusters", "mean_of_clusters"] == pytest.approx(scores.at["no_clusters", "deviation"])
+    assert scores.at["fcm_bp", "mean_of_clusters"] != pytest.approx(scores.at["fcm_bp", "deviation"])
+    gain = 100 - 100 * scores.at["fcm_bp", "deviation"] / scores.at["no_clusters", "deviation"]
+    assert table(tmp_path / "out", "sales_paper_clustering_gain")["gain"].item() == pytest.approx(gain)
