@@ -5,6 +5,8 @@ from scipy import signal, stats
 from statsmodels.stats.multitest import multipletests
 
 from clusterwise.forecast.scores import (
+    Difference,
+    as_gain,
     compare_over_seeds,
     diebold_mariano,
     holm,
@@ -63,6 +65,11 @@ def test_one_seed_or_a_missing_value_supports_no_claim():
         assert verdict(-5, p_value) == "no clear difference"
     assert verdict(np.nan, 0.001) == "no clear difference"
     assert holm(pd.Series([np.nan, 0.03])).tolist() == pytest.approx([np.nan, 0.03], nan_ok=True)
+
+
+def test_no_gain_exceeds_the_whole_error():
+    assert as_gain(Difference(-1.5, -2.5, -0.5, 0.01), 2.0) == {"gain": 75, "lower": 25, "upper": 100}
+    assert np.isnan(as_gain(Difference(-1.5, np.nan, np.nan, np.nan), 2.0)["upper"])
 
 
 def test_equal_losses_do_not_differ():

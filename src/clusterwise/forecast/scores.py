@@ -108,11 +108,14 @@ def compare_over_seeds(losses: Any, control: Any) -> Difference:
 def as_gain(change: Difference, control_error: float) -> dict[str, float]:
     """A difference as a percentage of the control's error, positive where the model is better.
 
+    No model can remove more than the whole error, so the interval ends at 100.
+
     >>> as_gain(Difference(-0.5, -0.75, -0.25, 0.01), 2.0)
     {'gain': 25.0, 'lower': 12.5, 'upper': 37.5}
     """
     percent = -100 / control_error
-    return {"gain": percent * change.difference, "lower": percent * change.upper, "upper": percent * change.lower}
+    upper = float(np.minimum(percent * change.lower, 100))
+    return {"gain": percent * change.difference, "lower": percent * change.upper, "upper": upper}
 
 
 def holm(p_values: pd.Series) -> pd.Series:

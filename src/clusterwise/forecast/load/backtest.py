@@ -33,6 +33,7 @@ class Backtest:
         frame = frame.iloc[max(0, tested[0] - HISTORY_HOURS) : tested[-1] + 1]
         self.inputs = LoadInputs(frame, country, task)
         self.refit_days = refit_days
+        self.shared: dict[Any, Any] = {}  # work that one model has done and another can use
         period = frame["period"].to_numpy()[self.inputs.target]
         self.validation = period == "validation"
         self.test = period == "test"
@@ -41,6 +42,9 @@ class Backtest:
                 f"load: gaps leave too few hours to learn from or to test on ({task}). "
                 "Fill the gaps, or move test_start."
             )
+
+    def rows(self, period: str) -> np.ndarray:
+        return {"validation": self.validation, "test": self.test}[period]
 
     def known_before(self, rows: np.ndarray) -> np.ndarray:
         """The rows whose outcome is known when the first of `rows` is issued."""
@@ -77,7 +81,7 @@ class Backtest:
 
     def forecasts(self, models: Mapping[str, Any], period: str = "test") -> pd.DataFrame:
         """`time`, `issued` and `actual` for each forecast of the period, and a column of loads for each model."""
-        rows = {"validation": self.validation, "test": self.test}[period]
+        rows = self.rows(period)
         loads = {name: np.exp(self.inputs.last[rows] + self.changes(model, rows)) for name, model in models.items()}
         return self._table(rows).join(pd.DataFrame(loads))
 

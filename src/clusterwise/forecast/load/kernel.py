@@ -81,8 +81,8 @@ def share_of_a_day(lead: float) -> float:
 
 
 @cache
-def _stored_weights() -> pd.DataFrame:
-    return pd.read_csv(WEIGHTS_FILE, index_col=["weather", "term", "group"]).sort_index()
+def _stored_weights(weather: str) -> pd.DataFrame:
+    return pd.read_csv(WEIGHTS_FILE, index_col=["weather", "term", "group"]).sort_index().loc[weather]
 
 
 def tuned_weights(weather: str, lead: float, groups: list[str]) -> dict[str, Any]:
@@ -90,10 +90,11 @@ def tuned_weights(weather: str, lead: float, groups: list[str]) -> dict[str, Any
 
     `weather` says which temperatures the inputs have: "observed" ones, only "past" ones, or "none".
     """
-    table = _stored_weights().loc[weather]
+    table = _stored_weights(weather)
     share = share_of_a_day(lead)
-    weights = (table["hour_ahead"] ** (1 - share) * table["day_ahead"] ** share).astype(np.float32)
-    return {term: weights[term][groups].to_numpy() for term in TERMS} | weights["setting"].to_dict()
+    weights = (table["hour_ahead"] ** (1 - share) * table["day_ahead"] ** share).to_dict()
+    settings = {name: weight for (term, name), weight in weights.items() if term == "setting"}
+    return {term: np.array([weights[term, group] for group in groups], np.float32) for term in TERMS} | settings
 
 
 def _dot(X: Any) -> Any:

@@ -5,7 +5,7 @@ day adds to the days before it, and the forecast of day i is Σⱼ Lᵢⱼ zⱼ 
 One Cholesky factorisation therefore gives the whole backtest of a model that is refitted daily.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
@@ -38,7 +38,7 @@ def _factorise(kernel: np.ndarray, noise: np.ndarray | float, y: np.ndarray) -> 
 class HourlyProcess:
     """A Gaussian process for each hour of the day, around the usual path of like days; see `kernel`.
 
-    Scales and the noise level come from the time before the first forecast. With `daily=False` it takes in new
+    Scales and the noise level come from the time before the scored period. With `daily=False` it takes in new
     readings only when the backtest refits its other models. With `robust`, a second pass trusts outliers less.
     """
 
@@ -66,24 +66,37 @@ class HourlyProcess:
                 errors[number] += np.abs(lower.diagonal() * innovations)[len(rows) // 2 :].sum()
         return _NOISE_LEVELS[errors.argmin()]
 
-    def rolling_forecast(self, backtest: Backtest, wanted: np.ndarray) -> np.ndarray:
+    def _daily_and_held(self, backtest: Backtest, scored: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Forecasts up to the end of `scored`: from every reading known, and from those known at the last refit."""
         inputs = backtest.inputs
-        training = backtest.known_before(wanted)
-        known_until = inputs.origin if self.daily else backtest.last_refit(wanted)
-        forecast = inputs.X["usual path"].to_numpy(float, copy=True)
-        y = inputs.y - forecast
+        training = backtest.known_before(scored)
+        usual = inputs.X["usual path"].to_numpy(float)
+        y = inputs.y - usual
         noise = self._noise_level(inputs, training, y)
-        up_to_last = inputs.target <= inputs.target[wanted].max()
-        for hour in np.unique(inputs.hour[wanted]):
+        up_to_last = inputs.target <= inputs.target[scored].max()
+        daily = usual.copy()
+        held = usual.copy()
+        refits = np.minimum(backtest.last_refit(scored), inputs.origin)
+        for hour in np.unique(inputs.hour):
             rows = np.flatnonzero((inputs.hour == hour) & up_to_last)
             kernel = self._prior(inputs, rows, training)
             lower, innovations = _factorise(kernel, noise, y[rows])
             if self.robust:  # a row's own noise has no effect on its own forecast
                 lower, innovations = _factorise(kernel, noise * outlier_factors(innovations, training[rows]), y[rows])
-            asked = wanted[rows]
-            known = inputs.target[rows] < known_until[rows[asked], None]
-            forecast[rows[asked]] += (lower[asked] * known) @ innovations
-        return forecast[wanted]
+            asked = (backtest.validation | backtest.test)[rows]
+            for forecast, known_until in ((daily, inputs.origin), (held, refits)):
+                known = inputs.target[rows] < known_until[rows[asked], None]
+                forecast[rows[asked]] += (lower[asked] * known) @ innovations
+        return daily, held
+
+    def rolling_forecast(self, backtest: Backtest, wanted: np.ndarray) -> np.ndarray:
+        # Validation rows that come with test rows only calibrate the intervals.
+        period = "test" if (wanted & backtest.test).any() else "validation"
+        key = repr(replace(self, daily=True)), period
+        if key not in backtest.shared:
+            backtest.shared[key] = self._daily_and_held(backtest, backtest.rows(period))
+        daily, held = backtest.shared[key]
+        return daily[wanted] if self.daily else held[wanted]
 
 
 @dataclass
