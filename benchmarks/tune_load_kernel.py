@@ -51,7 +51,9 @@ def innovations(kernel: torch.Tensor, noise: torch.Tensor, y: torch.Tensor) -> t
     return lower, torch.linalg.solve_triangular(lower, y[:, None], upper=False)[:, 0]
 
 
-def rolling_error(inputs: LoadInputs, hour: int, logs: torch.Tensor, names: pd.Index, noise: torch.Tensor) -> torch.Tensor:
+def rolling_error(
+    inputs: LoadInputs, hour: int, logs: torch.Tensor, names: pd.Index, noise: torch.Tensor
+) -> torch.Tensor:
     """The mean absolute error at one hour of the day. `logs` holds the logarithms of the weights in `names`."""
     rows = np.flatnonzero((inputs.hour == hour) & ~np.isnan(inputs.y))
     training = np.arange(len(rows)) < len(rows) / 2

@@ -49,7 +49,9 @@ def test_the_papers_models_and_the_users_are_scored_and_tested(out):
     assert errors.drop("persistence").max() < 0.6 * errors["persistence"]
     assert set(table(out, "load_validity")["method"]) == {"kmeans", "fcm", "ward"}
     changes = table(out, "load_tests", "model")["mape_change"]
-    assert changes.to_dict() == pytest.approx((errors - errors["plain_mlp"]).drop(["plain_mlp", "persistence"]).to_dict())
+    assert changes.to_dict() == pytest.approx(
+        (errors - errors["plain_mlp"]).drop(["plain_mlp", "persistence"]).to_dict()
+    )
     gains = table(out, "load_clustering_gain")
     assert gains["gain"].to_numpy() == pytest.approx(-100 * changes.drop("forest") / errors["plain_mlp"])
     assert (gains["lower"] < gains["gain"]).all() and (gains["gain"] < gains["upper"]).all()
@@ -105,11 +107,17 @@ def test_the_forecasts_parameters_change_it(notebook, tmp_path):
 
 def test_the_papers_rival_follows_02_and_the_refits_reach_the_regressors(out, kernel, notebook, tmp_path):
     def errors(folder):
-        return table(folder, "ahead_scores").query("horizon == 'hour' and weather == 'observed'").set_index("model")["mape"]
+        return (
+            table(folder, "ahead_scores")
+            .query("horizon == 'hour' and weather == 'observed'")
+            .set_index("model")["mape"]
+        )
 
     assert notebook("02", load_clusters=13, load_scale=2, load_epochs=1) is None
     assert notebook("05", load_epochs=10, load_refit_days=10) is None
-    settings = "paper_best.regressor.clusterer[-1].n_clusters, paper_network.regressor[0].transformers[0][1][0].feature_range"
+    settings = (
+        "paper_best.regressor.clusterer[-1].n_clusters, paper_network.regressor[0].transformers[0][1][0].feature_range"
+    )
     assert kernel.send(f"print({settings})")[0]["text"].strip() == "13 (0, 2.0)"
     before, after = errors(out), errors(tmp_path / "out")
     assert before["recommended"] == pytest.approx(after["recommended"])
@@ -139,7 +147,9 @@ def test_the_replication_and_longer_training_have_tables_of_their_own(notebook, 
     assert table(out, "load_changes")["mape"].iloc[[0, -1]].tolist() == [published["plain_mlp"], ours["plain_mlp"]]
     effort = table(out, "load_effort").pivot(index="epochs", columns="model", values="mape")
     assert effort.index.tolist() == [2, 4, 8, 16, 32] and (effort.loc[32] < effort.loc[2]).all()
-    assert f"{published[PAPERS].min():.2f} to {published[PAPERS].max():.2f} %" in table(out, "scorecard")["ours"].tolist()
+    assert (
+        f"{published[PAPERS].min():.2f} to {published[PAPERS].max():.2f} %" in table(out, "scorecard")["ours"].tolist()
+    )
 
 
 def test_many_systems(tmp_path):

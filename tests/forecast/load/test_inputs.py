@@ -28,5 +28,8 @@ def test_the_market_task_covers_whole_days_across_clock_changes():
 def test_bridge_days_and_eves():
     inputs = LoadInputs(load_frame(), "GR", Task("day", "00:00"))
     noon = inputs.X.set_index(inputs.index[inputs.target]).at_time("12:00").loc["2021-03-20":"2021-03-31"]
-    days = {name: noon.index[noon[name] == 1].day.tolist() for name in ("eve of a holiday", "holiday on a weekday", "bridge day")}
+    days = {
+        name: noon.index[noon[name] == 1].day.tolist()
+        for name in ("eve of a holiday", "holiday on a weekday", "bridge day")
+    }
     assert days == {"eve of a holiday": [24], "holiday on a weekday": [25], "bridge day": [26]}  # a Thursday

@@ -37,7 +37,9 @@ def test_faulty_readings_do_less_harm_with_the_second_pass():
     frame = load_frame(150)
     faulty = (frame["period"] != "test") & (np.random.default_rng(0).random(len(frame)) < 0.02)
     frame.loc[faulty, "load"] *= 1.3
-    table = Backtest(frame, "GR", DAY_AHEAD).forecasts({"robust": HourlyProcess(), "plain": HourlyProcess(robust=False)})
+    table = Backtest(frame, "GR", DAY_AHEAD).forecasts(
+        {"robust": HourlyProcess(), "plain": HourlyProcess(robust=False)}
+    )
     assert mape(table["actual"], table["robust"]) < 0.9 * mape(table["actual"], table["plain"])
 
 

@@ -100,7 +100,9 @@ class LoadInputs:
         clock = np.maximum.accumulate(to_minutes(self.index.tz_localize(None)))
         self._days_before = np.searchsorted(clock, clock - np.arange(len(_AGES) + 2)[:, None] * DAY)
         days = local_days(self.index)
-        self._kind = np.select([is_holiday(days, country) | (days.day_of_week == _SUNDAY), days.day_of_week == _SATURDAY], [2, 1])
+        self._kind = np.select(
+            [is_holiday(days, country) | (days.day_of_week == _SUNDAY), days.day_of_week == _SATURDAY], [2, 1]
+        )
         self.occasion = occasions(days, country)[self.target]
 
         calendar = self._calendar() | self._holidays()
@@ -228,7 +230,10 @@ class LoadInputs:
         return {
             "temperature": {"temperature": values[at], "temperature over 3h": smooth[3][at]},
             "slow temperature": {f"temperature over {hours}h": smooth[hours][at] for hours in (12, 48)},
-            "starting temperature": {"starting temperature": values[now], "starting temperature over 3h": smooth[3][now]},
+            "starting temperature": {
+                "starting temperature": values[now],
+                "starting temperature over 3h": smooth[3][now],
+            },
             "past temperature": past,
             "warming": {f"warming {k}h ago": values[at - k] - values[at - k - 1] for k in (0, 1, 2, 24)},
         }

@@ -94,7 +94,9 @@ def forecast_over_seeds(model: Any, past: pd.DataFrame, test: pd.DataFrame, seed
 def seed_scores(run: pd.DataFrame) -> pd.Series:
     """The scores of one seed's forecasts."""
     actual, forecast = run["actual"], run["forecast"]
-    return pd.Series({"mape": mape(actual, forecast), "r2": r2_score(actual, forecast), "seconds": run["seconds"].max()})
+    return pd.Series(
+        {"mape": mape(actual, forecast), "r2": r2_score(actual, forecast), "seconds": run["seconds"].max()}
+    )
 
 
 def hourly_losses(runs: pd.DataFrame) -> pd.DataFrame:
@@ -107,7 +109,9 @@ def against_control(runs: Mapping[str, pd.DataFrame], control: str) -> pd.DataFr
     """Each other model's change in MAPE from the control's, with its interval, p-values and verdict."""
     baseline = hourly_losses(runs[control])
     changes = {name: compare_over_seeds(hourly_losses(run), baseline) for name, run in runs.items() if name != control}
-    tests = pd.DataFrame(changes.values(), pd.Index(changes, name="model"), ["mape_change", "lower", "upper", "p_value"])
+    tests = pd.DataFrame(
+        changes.values(), pd.Index(changes, name="model"), ["mape_change", "lower", "upper", "p_value"]
+    )
     tests["p_value_holm"] = holm(tests["p_value"])
     tests["verdict"] = list(map(verdict, tests["mape_change"], tests["p_value_holm"]))
     return tests

@@ -18,12 +18,13 @@ _UNOBSERVED = 1e9  # a noise variance so large that the row has no say
 _NOISE_LEVELS = (0.2, 0.5, 1, 2, 5, 15)
 _TRIAL_HOURS = (2, 8, 13, 19)  # night, morning, midday and evening are enough to choose the noise level
 _OUTLIER = 2.2  # median innovations: about 1.5 standard deviations, close to Huber's usual threshold
+_OUTLIER_POWER = 1.5  # 1 would be Huber's loss, and 2 like Student's t; between them was best on validation
 
 
 def outlier_factors(innovations: np.ndarray, training: np.ndarray) -> np.ndarray:
-    """What to multiply each row's noise variance by, so that outliers count as they do in Huber's loss."""
+    """What to multiply each row's noise variance by, so that outliers count for less."""
     size = np.abs(innovations)
-    return np.maximum(1, size / (_OUTLIER * np.median(size[training]) + 1e-9))
+    return np.maximum(1, size / (_OUTLIER * np.median(size[training]) + 1e-9)) ** _OUTLIER_POWER
 
 
 def _factorise(kernel: np.ndarray, noise: np.ndarray | float, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

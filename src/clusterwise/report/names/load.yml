@@ -12,7 +12,7 @@ names:
   two_layers: Two hidden layers
   falling_rate: Falling learning rate, larger batches
   recommended: Recommended
-  same_refits: Ours, held to the refits
+  same_refits: Ours, held to the same refits
   last_week: Same hour last week
   hourly_ridge: Ridge for each hour
   gradient_boosting: Gradient boosting
@@ -73,5 +73,6 @@ columns:
   upper_80: Upper (80 %)
   lower_90: Lower (90 %)
   upper_90: Upper (90 %)
+  our_model: Our model
   mean_rank: Mean rank
   wins: Systems won
