@@ -1,7 +1,7 @@
 """mlforecast with LightGBM on a day-ahead backtest, in its own environment. Usage: boosted_load.py INPUT.npz OUTPUT.npz
 
-It is set up as mlforecast's tutorial on load does: daily differences, lags, rolling means, the calendar and known
-inputs. One model serves all series. It is fitted once, and forecasts each day recursively from the newest readings.
+It gets daily differences of the log load, lags, rolling means, the calendar, holidays and temperatures.
+One model serves all series. It is fitted once, and forecasts each day recursively from the newest readings.
 """
 
 import sys

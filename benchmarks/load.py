@@ -3,21 +3,30 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 from skfuzzy.cluster import cmeans, cmeans_predict
 from sklearn.cluster import KMeans
+from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
 from sklearn.neural_network import MLPRegressor
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from benchmarks.timing import Row, enlarged, in_r, timed
+from benchmarks.timing import Row, enlarged, in_python, in_r, timed
 from clusterwise import FuzzyCMeans
+from clusterwise.data.calendar import is_holiday
+from clusterwise.data.clock import local_days
 from clusterwise.data.load import read_load, split_periods
-from clusterwise.forecast.paper_load import INPUTS, LAGS, paper_model, paper_rows
+from clusterwise.estimators import with_seed
+from clusterwise.forecast.load.backtest import Backtest
+from clusterwise.forecast.load.inputs import Task
+from clusterwise.forecast.load.paper import INPUTS, LAGS, LOADS, cluster_designs, paper_rows, past_and_test
+from clusterwise.forecast.load.process import HourlyProcess
+from clusterwise.forecast.regressors import Network
 from clusterwise.forecast.scores import mape
-from clusterwise.parameters import LOAD_MODELS
 
 # scikit-fuzzy has no defaults for these; they are the values in its documentation's example.
 CMEANS = {"m": 2, "error": 0.005, "maxiter": 1000, "seed": 0}
@@ -51,16 +60,26 @@ def fcm_centres(X: np.ndarray) -> list[np.ndarray]:
 def greek_rows() -> tuple[pd.DataFrame, pd.DataFrame]:
     frame = read_load("greece").frame
     rows = paper_rows(frame.assign(period=split_periods(frame["load"], "2017-01-01", None)), "GR")
-    return rows[rows["period"] != "test"], rows[rows["period"] == "test"]
+    return past_and_test(rows)
+
+
+def papers_models() -> dict[str, Any]:
+    """The four models as notebook 03 builds them for `greece`."""
+    loads = make_pipeline(MinMaxScaler((0, 7)), StandardScaler(with_std=False))
+    scaler = ColumnTransformer([("loads", loads, LOADS)], remainder=StandardScaler())
+    mlp = MLPRegressor(hidden_layer_sizes=(48, 24), max_iter=30, batch_size=512, learning_rate_init=0.015)
+    network = TransformedTargetRegressor(make_pipeline(scaler, Network(mlp)), transformer=StandardScaler())
+    clusterers = {"kmeans": KMeans(4, n_init=1), "fcm": FuzzyCMeans(4)}
+    return cluster_designs(network, {name: make_pipeline(MinMaxScaler(), c) for name, c in clusterers.items()})
 
 
 def experiments(peers: Path, size: int) -> Iterator[Row]:
     past, test = greek_rows()
     X, y = np.tile(past[INPUTS].to_numpy(float), (size, 1)), np.tile(past["load"], size)
     X[:, :3], new = enlarged(past[list(LAGS)].to_numpy(), size, 0.002), test[INPUTS].to_numpy(float)
-    names = LOAD_MODELS[1:]
-    ours, mine = timed(lambda: [paper_model(name, 4, 7, 30, 0).fit(X, y).predict(new) for name in names])
-    theirs, other = timed(lambda: [load_experiment(name, X, y, new) for name in names])
+    models = papers_models()
+    ours, mine = timed(lambda: [with_seed(model, 0).fit(X, y).predict(new) for model in models.values()])
+    theirs, other = timed(lambda: [load_experiment(name, X, y, new) for name in models])
     a, b = (np.array([mape(test["load"], forecast) for forecast in group]) for group in (mine, other))
     yield "direct script", 3, ours, theirs, bool((a <= b).all()), f"mean MAPE {a.mean():.2f} against {b.mean():.2f} %"
 
@@ -82,4 +101,32 @@ def fcm(peers: Path, size: int) -> Iterator[Row]:
         yield peer, target, ours, theirs, excess <= 0.001, f"objective at worst {excess:+.3%}"
 
 
-TASKS = [experiments, fcm]
+def day_ahead(peers: Path, size: int) -> Iterator[Row]:
+    """A year of forecasts from 00:00 with observed temperatures, for the sample's load and noisy copies of it."""
+    series = read_load("sample-load")
+    # mlforecast steps by 24 hours, so both use standard time, on which every day has as many.
+    frame = series.frame.tz_convert("Etc/GMT-10").loc["2012-01-01":"2014-12-30"]
+    frame = frame.assign(period=split_periods(frame["load"], "2014-01-01", None))
+    loads = enlarged(frame["load"].to_numpy()[None], size, 0.002)
+    actual = loads[:, frame["period"] == "test"]
+
+    def backtest(load: np.ndarray) -> pd.Series:
+        test = Backtest(frame.assign(load=load), series.country, Task("day", "00:00"))
+        return test.forecasts({"forecast": HourlyProcess()})["forecast"]
+
+    ours, mine = timed(lambda: np.array([backtest(load) for load in loads]))
+    theirs, other = in_python(
+        peers,
+        "boosted_load.py",
+        loads=loads,
+        clock=frame.index.tz_localize(None).to_numpy(),
+        holiday=is_holiday(local_days(frame.index), series.country).astype(int),
+        temperature=frame["temperature"].to_numpy(),
+        days=np.array(actual.shape[1] // 24),
+    )
+    our_error, their_error = mape(actual, mine), mape(actual, other)
+    evidence = f"MAPE {our_error:.2f} against {their_error:.2f} %"
+    yield "mlforecast with LightGBM", 2, ours, theirs, our_error < their_error, evidence
+
+
+TASKS = [experiments, fcm, day_ahead]

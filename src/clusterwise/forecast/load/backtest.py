@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from clusterwise.errors import InputError
 from clusterwise.forecast.intervals import adaptive_widths
 from clusterwise.forecast.load.inputs import LoadInputs, Task
 
+Model = Any  # as the docstring above describes
 LEVELS = (50, 80, 90)
 HISTORY_HOURS = 4 * 8760 + 24 * 9  # older years cost time and add little
 _CALIBRATION_DAYS = 120
@@ -58,10 +58,12 @@ class Backtest:
             return np.full(len(origin), first)
         return origin - (origin - first) % (24 * self.refit_days)
 
-    def changes(self, model: Any, rows: np.ndarray) -> np.ndarray:
+    def changes(self, model: Model, rows: np.ndarray) -> np.ndarray:
         """The model's forecasts of the change in level."""
         if hasattr(model, "rolling_forecast"):
             return model.rolling_forecast(self, rows)
+        from sklearn.base import clone  # slow to import, and the process alone does not need it
+
         inputs = self.inputs
         # An hour ahead, regressors start from the usual change at that hour. Further ahead it is a poor guide.
         start = inputs.X["usual path"].to_numpy(float) if inputs.task.horizon == "hour" else np.zeros(len(rows))
@@ -79,13 +81,13 @@ class Backtest:
         time, issued = inputs.index[inputs.target[rows]], inputs.index[inputs.origin[rows]]
         return pd.DataFrame({"time": time, "issued": issued, "actual": inputs.actual[rows]})
 
-    def forecasts(self, models: Mapping[str, Any], period: str = "test") -> pd.DataFrame:
+    def forecasts(self, models: Mapping[str, Model], period: str = "test") -> pd.DataFrame:
         """`time`, `issued` and `actual` for each forecast of the period, and a column of loads for each model."""
         rows = self.rows(period)
         loads = {name: np.exp(self.inputs.last[rows] + self.changes(model, rows)) for name, model in models.items()}
         return self._table(rows).join(pd.DataFrame(loads))
 
-    def with_intervals(self, model: Any) -> pd.DataFrame:
+    def with_intervals(self, model: Model) -> pd.DataFrame:
         """The test forecasts with their intervals. The model runs through the validation period to calibrate them."""
         inputs = self.inputs
         rows = self.validation | self.test
@@ -104,8 +106,8 @@ class Backtest:
 class Blend:
     """(1 − share) · first + share · second, for any two models."""
 
-    first: Any
-    second: Any
+    first: Model
+    second: Model
     share: float
 
     def rolling_forecast(self, backtest: Backtest, rows: np.ndarray) -> np.ndarray:
@@ -113,7 +115,7 @@ class Blend:
         return first + self.share * (backtest.changes(self.second, rows) - first)
 
 
-def _forecast_from(frame: pd.DataFrame, country: str | None, model: Any, origin: int, next_day: bool) -> pd.DataFrame:
+def _forecast_from(frame: pd.DataFrame, country: str | None, model: Model, origin: int, next_day: bool) -> pd.DataFrame:
     issue_time = f"{frame.index[origin].hour:02}:00"
     origins, targets = Task("day", issue_time, next_day=next_day).rows(frame.index)
     wanted = targets[origins == origin]
@@ -126,7 +128,7 @@ def _forecast_from(frame: pd.DataFrame, country: str | None, model: Any, origin:
     return table[table["issued"] == frame.index[origin]].assign(weather="given" if given else "none")
 
 
-def forecast_ahead(frame: pd.DataFrame, country: str | None, model: Any, next_day: bool = False) -> pd.DataFrame:
+def forecast_ahead(frame: pd.DataFrame, country: str | None, model: Model, next_day: bool = False) -> pd.DataFrame:
     """The 24 hours after the last reading and, with `next_day`, the rest of the next calendar day.
 
     The model is trained for the hour at which the readings end. It uses future temperatures if `frame` has
