@@ -42,3 +42,14 @@ def in_r(peers: Path, task: str, X: np.ndarray) -> tuple[float | None, np.ndarra
         subprocess.run([rscript, HERE / "peers.R", task, given, *map(str, X.shape), result], check=True)
         numbers = np.fromfile(result)
     return numbers[0], numbers[1:]
+
+
+def in_python(peers: Path, script: str, **arrays: np.ndarray) -> tuple[float | None, np.ndarray]:
+    if not (python := peers / "statsforecast/bin/python").exists():
+        return None, np.array(np.nan)
+    with tempfile.TemporaryDirectory() as folder:
+        given, result = Path(folder, "x.npz"), Path(folder, "y.npz")
+        np.savez(given, **arrays)
+        subprocess.run([python, HERE / script, given, result], check=True)
+        with np.load(result) as saved:
+            return float(saved["seconds"]), saved["forecast"]
