@@ -3,7 +3,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.linear_model import Ridge
 
@@ -82,7 +82,8 @@ def test_advisers_see_neither_later_prices_nor_the_customers_later_readings(firs
 
     dearer = prices.mask(prices.index > readings.index[window][-1], 400.0)
     after = crowd_of(readings, read_contracts(), dearer).new_customer(window, SHAPES, past_only=past_only)
-    assert after.evidence.equals(before.evidence) and after.training_bills.equals(before.training_bills)
+    for known in ("evidence", "training_evidence", "training_bills"):
+        assert getattr(after, known).equals(getattr(before, known))
     assert (after.bills["spot"] > 2 * before.bills["spot"]).all()
 
     later = readings.mul(np.where(readings.index > readings.index[window][-1], 3, 1), axis=0)
@@ -90,6 +91,31 @@ def test_advisers_see_neither_later_prices_nor_the_customers_later_readings(firs
     assert after.evidence.equals(before.evidence)
     if past_only:
         assert after.training_bills.drop("007").equals(before.training_bills.drop("007"))
+        assert after.training_evidence.equals(before.training_evidence)
+
+
+@pytest.mark.parametrize(("first_year", "expected"), [("2018", (20 + 60) / 2), ("2019", 60)])
+def test_expected_prices_lie_halfway_between_the_window_and_the_year_before(first_year, expected):
+    prices = steady(first_year, "2020", value=500.0)
+    crowd = crowd_of(meters_frame(4), offers(spot={"spot": {}}), prices)
+    window = crowd.windows(14, 3)[1]
+    prices[crowd.index[window]] = 60
+    trial = crowd_of(meters_frame(4), offers(spot={"spot": {}}), prices.mask(prices.index.year == 2018, 20))
+    trial = trial.new_customer(window, None)
+    assert (trial.training_bills / trial.bills)["spot"].to_numpy() == pytest.approx(expected / 500)
+
+
+def test_views_from_other_seasons_teach_how_far_a_projection_misleads():
+    random = np.random.default_rng(0)
+    true, noise = random.normal(0, 1, 300), random.normal(0, 1, (4, 300))
+    noise[0] = 0  # the first view alone would say that projections are exact
+    groups = {}
+    for suffix, seen in zip(["", " 1", " 2", " 3"], true + noise + [[0], [5], [5], [5]], strict=True):
+        groups[f"projected{suffix}"] = pd.DataFrame({"a": 100 + seen, "b": 100 - seen})
+        groups[f"habits{suffix}"] = pd.DataFrame({"unevenness": np.zeros(300)})
+    evidence = pd.concat(groups, axis=1)
+    expected = clone(CORRECTED).fit(evidence, evidence["projected"].to_numpy()).expected_bills(evidence)[:, 0] - 100
+    assert np.polyfit(true, expected, 1) == pytest.approx([1 / (1 + 3 / 4), 0], abs=0.08)
 
 
 def test_no_customer_nor_its_copy_is_learnt_from():

@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from clusterwise.errors import InputError
 from clusterwise.files import DATA
 from clusterwise.tariff.contracts import read_contracts
+from tests.tariff.made import bill, steady
 
 
 @pytest.fixture
@@ -36,6 +39,8 @@ def read(tmp_path):
         ("{price: 1, price: 2}", "line 5"),
         ("{price: 8.9}", "a > price is 8.9 EUR .*write 0.089"),
         ("{spot: {margin: 0.5}}", "margin is 0.5 EUR .*write 0.005"),
+        ("{spot: {margin: 0.29}}", "margin is 0.29 EUR"),
+        ("{spot: {margin: 0.3}}\n  b: {price: 0.25}", "margin is 0.3 EUR"),
         ("{spot: {margin: 0.24}}\n  b: {price: 0.09}", "margin is 0.24 EUR"),
         ("{price: 0.26, daily_fee: 53}", "daily_fee is 53"),
         ("{price: 0.1, tax_per_kwh: 2.83}", "tax_per_kwh is 2.83"),
@@ -71,3 +76,22 @@ def test_offers_in_an_unlisted_currency_are_held_against_each_other(read):
 @pytest.mark.parametrize("path", sorted(DATA.glob("contracts/*.yml")), ids=lambda path: path.stem)
 def test_bundled_files_open(path):
     assert len(read_contracts(path).contracts) > 1
+
+
+def test_the_stored_example_of_every_newer_part_bills_as_by_hand():
+    kwh = steady("2024-04-01", "2024-05-01")
+    kwh[["2024-04-10 18:00", "2024-04-11 18:00", "2024-04-12 18:00"]] = [7, 6, 5]  # 735 kWh, 45 of them at 18:00
+    prices = steady("2024-04-01", "2024-05-01", value=100.0).mask(kwh.index.hour == 18, 300)
+    fed_in = steady("2024-04-01", "2024-05-01", value=0.5).to_frame()
+    bills = bill(read_contracts(Path(__file__).parents[1] / "stored/format1/contracts-0.2.yml"), kwh, prices, fed_in)
+    assert bills["common"].tolist() == pytest.approx([30 * 0.20 + 15] * 6)
+    assert (bills["total"] - bills["common"]).to_dict() == pytest.approx(
+        {
+            "by_the_day": 73.5 + 30 * 0.50,
+            "two_peaks": 73.5 + 2 * ((4 + 3.5) / 2 - 3),
+            "agile": 690 * 2 * 1.25 * 0.1 + 45 * 0.50,
+            "with_effect": 73.5 + 1.25 * (690 * 0.1 + 45 * 0.3 - 735 * 2.6 / 24),
+            "winter_clock": 690 * 0.1 + 45 * 0.3 - 30 * 0.5 * (3 * 0.06 + 21 * 0.02),
+            "next_year": 735 * 0.2,
+        }
+    )

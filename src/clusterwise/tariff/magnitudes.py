@@ -27,6 +27,7 @@ _PER_EURO = {code: rate for rate, codes in _CURRENCIES.items() for code in codes
 # Our limits, in euros. They leave room for critical-peak rates, and for margins that include network fees and taxes.
 _HIGHEST_PRICE = 3.0
 _HIGHEST_ADDITION = 0.35
+_HIGHEST_LONE_MARGIN = 0.2  # where there is no fixed offer to hold it against
 _HIGHEST_DAILY_FEE = 25.0
 _LOWEST_PRICE = 0.001
 _ORDINARY_PRICE = 0.1
@@ -72,10 +73,10 @@ def check_offers(offers: "Offers", file: str) -> None:
     else:
         return
 
-    # A margin of 0.24 cents typed as 0.24 is within the limit, but far above what the rivals ask for a whole kWh.
-    highest_margin = _HIGHEST_ADDITION
+    # A margin of 0.24 cents typed as 0.24 could be a real amount, but it is above what the rivals ask for a whole kWh.
+    highest_margin = _HIGHEST_LONE_MARGIN
     if top_prices:
-        highest_margin = min(highest_margin, max(_ORDINARY_PRICE, 1.5 * max(top_prices.values()) / per_euro))
+        highest_margin = min(_HIGHEST_ADDITION, max(_ORDINARY_PRICE, max(top_prices.values()) / per_euro))
 
     places: dict[str, Parts] = {f"contracts > {name}": contract for name, contract in offers.contracts.items()}
     if offers.common:

@@ -1,0 +1,196 @@
+"""Notebooks 06 to 08 on small planted inputs, cell by cell in a live kernel."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from clusterwise.files import BUNDLED, DATA
+from clusterwise.report.customers import page_name
+from tests.kernel import Live
+from tests.planted import AWKWARD_IDS, meters_frame
+
+READING = {"meters_timezone": "Europe/Helsinki", "meters_unit": "kWh"}
+ENDED = ["The notebook ends here."]
+DAYS = 70
+OFFERS = """
+format: 1
+currency: EUR
+vat: 0.25
+contracts:
+  flat: {price: 0.10, monthly_fee: 3}
+  night <b>: {rates: [{price: 0.05, time: 00-06}, {price: 0.12, otherwise: true}]}
+  holiday: {rates: [{price: 0.10, holiday: true}, {price: 0.20, otherwise: true}]}
+  spot: {spot: {margin: 0.08}, export: {price: 0.04}}
+country: FI
+"""
+
+
+def table(out, name, *index):
+    frame = pd.read_csv(out / f"tables/{name}.csv", dtype={"customer": str})
+    return frame.set_index(list(index)) if index else frame
+
+
+def written(content, path):
+    if isinstance(content, str):
+        path.write_text(content, encoding="utf-8")
+    else:
+        content.to_csv(path)
+    return str(path)
+
+
+@pytest.fixture(scope="module")
+def notebook(tmp_path_factory):
+    """Runs one notebook into a folder, without drawing: the whole study's test draws the figures."""
+    with Live(tmp_path_factory.mktemp("lab")) as kernel:
+        kernel.send("from clusterwise.run.notebook import Notebook")
+        kernel.send("Notebook.plot = Notebook.figure = lambda *_, **__: None")
+
+        def run_notebook(number, out, **parameters):
+            kernel.send("%reset -f\nimport matplotlib.pyplot\nmatplotlib.pyplot.close('all')")
+            return kernel.open(next(BUNDLED.glob(f"notebooks/{number}_*.ipynb")), out=str(out), **parameters).run()
+
+        yield run_notebook
+
+
+@pytest.fixture(scope="module")
+def offers(tmp_path_factory):
+    return written(OFFERS, tmp_path_factory.mktemp("offers") / "offers.yml")
+
+
+@pytest.fixture(scope="module")
+def out(notebook, offers, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("my study")
+    meters = meters_frame(days=DAYS)
+    readings = meters.assign(even=1.0, silent=np.nan, late=meters["007"]["2019-02-26":])
+    kinds = pd.Series(np.repeat(list("abc"), 8), meters.columns.rename("customer"), name="kind")
+    out = folder / "out"
+    birch = {"birch": {"class": "sklearn.cluster.Birch"}}
+    labels = written(kinds, folder / "kinds.csv")
+    assert notebook("06", out, meters=written(readings, folder / "meters.csv"), **READING) is None
+    assert notebook("07", out, meters_clusters=3, meters_labels=labels, meters_clusterers=birch) is None
+    assert notebook("08", out, contracts=offers, current_contract="flat") is None
+    return out
+
+
+@pytest.fixture
+def household(notebook, tmp_path):
+    """Prepares one meter's readings, and returns the results folder."""
+
+    def prepare(readings, **parameters):
+        out = tmp_path / "out"
+        assert notebook("06", out, meters=written(readings, tmp_path / "home.csv"), **READING | parameters) is None
+        assert notebook("07", out) == ENDED
+        return out
+
+    return prepare
+
+
+def test_every_method_finds_the_planted_kinds(out):
+    assert adjusted_rand_score(np.repeat([0, 1, 2], 8), table(out, "segments")["segment"]) == 1
+    agreement = table(out, "segment_scores").groupby("method")["agreement"].min()
+    assert agreement.drop("load_factor_bands").to_numpy() == pytest.approx(1) and "birch" in agreement
+
+
+def test_bills_are_for_metered_energy_and_advice_for_the_whole_period(out):
+    status = table(out, "meters_quality", "customer")["status"]
+    assert status[["even", "silent", "late"]].tolist() == ["constant", "empty", "starts late"]
+    bills = table(out, "bills", "customer", "contract")["total"]
+    assert bills["even", "flat"] == pytest.approx(0.10 * 24 * DAYS + 3 * (2 + 11 / 31), abs=0.005)
+    monthly = table(out, "monthly_bills").groupby(["customer", "contract"])["total"].sum()
+    assert monthly.to_dict() == pytest.approx(bills.to_dict(), abs=0.001)
+
+    advice = table(out, "best_contracts", "customer")
+    assert "silent" not in advice.index and set(advice["current"]) == {"flat"} and set(advice["currency"]) == {"EUR"}
+    assert advice.at["007", "saving"] == pytest.approx(bills["007", "flat"] - bills["007", "night <b>"], abs=0.001)
+    assert advice.loc["m20", ["best", "saving"]].tolist() == ["flat", 0]
+    assert advice.at["late", "bill"] == pytest.approx(advice.at["007", "bill"], rel=0.03)
+    assert advice.index[advice["corrected"]].tolist() == ["late"]
+
+
+def test_segments_are_credited_where_the_kinds_decide_the_contract(out):
+    regret = table(out, "advice_scores", "scenario", "method").loc["two_weeks", "regret_pct"]
+    assert regret[["shape_segments", "birch", "projected", "recommended"]].max() == 0
+    assert regret[["one_for_all", "lowest_bill_for_all", "most_often_for_all", "random_segments"]].min() > 3
+    verdicts = table(out, "segment_tests").groupby("method")["verdict"].agg(set).to_dict()
+    assert verdicts == {"shape_segments": {"better"}, "birch": {"better"}, "cost_segments": {"no clear difference"}}
+    assert table(out, "advice_clustering_gain")["gain"].to_numpy() == pytest.approx(100)
+
+
+def test_each_customer_has_a_page_and_names_stay_text(out):
+    pages = {path.name: path.read_text(encoding="utf-8") for path in (out / "customers").iterdir()}
+    saving = table(out, "best_contracts", "customer").at["007", "saving"]
+    assert f"to <b>night &lt;b&gt;</b>: it would have saved you <b>{saving:.2f}&nbsp;EUR" in pages[page_name("007")]
+    assert "Stay with <b>flat</b>" in pages[page_name("m20")]
+    assert "of the use behind these figures is estimated" in pages[page_name("late")]
+    assert all(f'href="{page_name(name)}"' in pages["index.html"] for name in AWKWARD_IDS)
+    assert len(pages) == 26 + 1 and not any("<x>" in page for page in pages.values())
+
+
+def test_new_customers_join_the_saved_segments(out, notebook, tmp_path):
+    new = written(2 * meters_frame(days=DAYS).iloc[:, [0, 10, 20]], tmp_path / "new.csv")
+    notebook("06", tmp_path / "out", meters=new, **READING)
+    assert notebook("07", tmp_path / "out", meters_segmentation=str(out / "data/segmentation.json")) == ENDED
+    earlier = table(out, "segments")["segment"][[0, 10, 20]]
+    assert table(tmp_path / "out", "segments")["segment"].tolist() == earlier.tolist()
+
+
+def test_the_maps_settings_reach_the_stability_test_and_the_test_of_advice(notebook, offers, tmp_path):
+    random = np.random.default_rng(0)
+    shapeless = meters_frame(14, days=14).pipe(lambda kwh: kwh * 0 + random.lognormal(0, 1.5, kwh.shape))
+    out = tmp_path / "out"
+    notebook("06", out, meters=written(shapeless, tmp_path / "meters.csv"), meters_sample=40, **READING)
+    settings = [{}, {"meters_map_side": 3}, {"meters_epochs": 3}, {"meters_epochs": 3, "meters_training": "online"}]
+    settings += [{"meters_representation": "week"}, {"meters_clusters": 8}, {"seed": 1}]
+    stabilities, regrets = set(), set()
+    for setting in settings:
+        assert notebook("07", out, meters_subclusters=2, **setting) is None
+        assert notebook("08", out, contracts=offers) is None
+        stabilities.add(table(out, "segment_scores")["stability"][0])
+        regrets.add(table(out, "advice_scores", "method").at["shape_segments", "regret_pct"])
+    assert len(stabilities) == len(regrets) == len(settings)
+    assert table(out, "segments")["subsegment"].max() == 2 and len(table(out, "segments")) == 42
+    assert pd.read_parquet(out / "data/meters_quality.parquet")["sampled"].sum() == 40
+
+
+def test_a_households_settings_change_its_bills_or_its_shifting(notebook, household, offers):
+    out = household(meters_frame(days=DAYS)[["m20"]])
+    settings = [{}, {"price_year": 2022}, {"spot_averaging": "day"}, {"spot_averaging": "month"}, {"country": "US"}]
+    settings += [{"prices_alignment": "local_clock"}, {"shift_share": 0.3}, {"shift_limit_kw": 0.5}]
+    results = set()
+    for setting in settings:
+        assert notebook("08", out, contracts=offers, prices="sample-prices", **setting) == ENDED
+        results.add((table(out, "monthly_bills")["total"].sum(), table(out, "load_shifting")["saving"].sum()))
+    assert len(results) == len(settings)
+    assert "segment" not in (out / "README.md").read_text(encoding="utf-8").partition("Which contract")[2][:1000]
+    assert "no meter with readings is called 'm2'" in notebook("08", out, customer_pages=["m2"])[0]
+
+
+def test_the_period_and_the_exports_reach_the_bill(notebook, household, offers):
+    readings = meters_frame(days=DAYS)[[]].assign(home=1.0, roof=0.5)
+    out = household(readings, meters_start="2019-02-01", meters_end="2019-02-10", meters_exports="roof")
+    notebook("08", out, contracts=offers, prices="sample-prices")
+    bill = table(out, "monthly_bills", "contract").loc["spot", ["month", "kwh", "export_credit"]]
+    assert bill.tolist() == ["2019-02", 240, pytest.approx(120 * 0.04)]
+
+
+def test_pages_beyond_the_first_are_written_when_asked_for(notebook, offers, tmp_path):
+    many = pd.concat({f"m{n}": meters_frame(days=2)["007"] for n in range(202)}, axis=1)
+    out = tmp_path / "out"
+    notebook("06", out, meters=written(many, tmp_path / "many.csv"), **READING)
+    notebook("07", out)
+    notebook("08", out, contracts=offers, customer_pages=["m201"])
+    pages = {path.name for path in (out / "customers").iterdir()}
+    assert pages == {"index.html", *(page_name(f"m{n}") for n in [*range(200), 201])}
+    assert "<td>m200</td>" in (out / "customers/index.html").read_text(encoding="utf-8")
+
+
+def test_the_norwegian_invoices_from_a_contracts_file_alone(real_data, notebook, household):
+    files = sorted((real_data / "norway-invoices").glob("*.json"))
+    hours = pd.concat(pd.DataFrame(json.loads(file.read_bytes())["hours"]) for file in files)
+    out = household(hours.set_index("start_local")["kwh"], meters_timezone="Europe/Oslo")
+    notebook("08", out, contracts=str(DATA / "contracts/norway.yml"))
+    invoiced = [1008.86, 801.66, 713.58, 642.95, 625.59]
+    assert table(out, "monthly_bills")["common"].tolist() == pytest.approx(invoiced, abs=0.5)
