@@ -137,9 +137,14 @@ def test_new_customers_join_the_saved_segments(out, notebook, tmp_path):
     assert table(tmp_path / "out", "segments")["segment"].tolist() == earlier.tolist()
 
 
-def test_the_maps_settings_reach_the_stability_test_and_the_test_of_advice(notebook, offers, tmp_path):
-    random = np.random.default_rng(0)
-    shapeless = meters_frame(14, days=14).pipe(lambda kwh: kwh * 0 + random.lognormal(0, 1.5, kwh.shape))
+def test_the_maps_settings_reach_the_stability_test_and_the_test_of_advice(notebook, tmp_path):
+    shapeless = meters_frame(14, days=7)
+    shapeless[:] = np.random.default_rng(0).lognormal(0, 1, shapeless.shape)  # so that any change moves the segments
+    cheap_hours = {
+        hours: {"rates": [{"price": 0.05, "time": hours}, {"price": 0.1, "otherwise": True}]}
+        for hours in ("00-06", "06-12", "12-18", "18-24")
+    }
+    offers = written(json.dumps({"format": 1, "currency": "EUR", "vat": 0, "contracts": cheap_hours}), tmp_path / "c.yml")
     out = tmp_path / "out"
     notebook("06", out, meters=written(shapeless, tmp_path / "meters.csv"), meters_sample=40, **READING)
     settings = [{}, {"meters_map_side": 3}, {"meters_epochs": 3}, {"meters_epochs": 3, "meters_training": "online"}]
@@ -156,15 +161,16 @@ def test_the_maps_settings_reach_the_stability_test_and_the_test_of_advice(noteb
 
 
 def test_a_households_settings_change_its_bills_or_its_shifting(notebook, household, offers):
-    out = household(meters_frame(days=DAYS)[["m20"]])
+    out = household(meters_frame(days=14)[["m20"]])
     settings = [{}, {"price_year": 2022}, {"spot_averaging": "day"}, {"spot_averaging": "month"}, {"country": "US"}]
     settings += [{"prices_alignment": "local_clock"}, {"shift_share": 0.3}, {"shift_limit_kw": 0.5}]
     results = set()
     for setting in settings:
         assert notebook("08", out, contracts=offers, prices="sample-prices", **setting) == ENDED
-        results.add((table(out, "monthly_bills")["total"].sum(), table(out, "load_shifting")["saving"].sum()))
+        results.add((table(out, "monthly_bills")["total"].sum(), table(out, "load_shifting").at[0, "saving_on_spot"]))
     assert len(results) == len(settings)
-    assert "segment" not in (out / "README.md").read_text(encoding="utf-8").partition("Which contract")[2][:1000]
+    report = (out / "README.md").read_text(encoding="utf-8")
+    assert "The cheapest offer is flat" in report and "would need" not in report
     assert "no meter with readings is called 'm2'" in notebook("08", out, customer_pages=["m2"])[0]
 
 
@@ -177,14 +183,14 @@ def test_the_period_and_the_exports_reach_the_bill(notebook, household, offers):
 
 
 def test_pages_beyond_the_first_are_written_when_asked_for(notebook, offers, tmp_path):
-    many = pd.concat({f"m{n}": meters_frame(days=2)["007"] for n in range(202)}, axis=1)
+    many = pd.concat({f"home {n}": meters_frame(days=2)["007"] for n in range(202)}, axis=1)
     out = tmp_path / "out"
     notebook("06", out, meters=written(many, tmp_path / "many.csv"), **READING)
     notebook("07", out)
-    notebook("08", out, contracts=offers, customer_pages=["m201"])
+    notebook("08", out, contracts=offers, customer_pages=["home 201"])
     pages = {path.name for path in (out / "customers").iterdir()}
-    assert pages == {"index.html", *(page_name(f"m{n}") for n in [*range(200), 201])}
-    assert "<td>m200</td>" in (out / "customers/index.html").read_text(encoding="utf-8")
+    assert pages == {"index.html", *(page_name(f"home {n}") for n in [*range(200), 201])}
+    assert "<td>home 200</td>" in (out / "customers/index.html").read_text(encoding="utf-8")
 
 
 def test_the_norwegian_invoices_from_a_contracts_file_alone(real_data, notebook, household):
