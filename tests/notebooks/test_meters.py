@@ -144,7 +144,9 @@ def test_the_maps_settings_reach_the_stability_test_and_the_test_of_advice(noteb
         hours: {"rates": [{"price": 0.05, "time": hours}, {"price": 0.1, "otherwise": True}]}
         for hours in ("00-06", "06-12", "12-18", "18-24")
     }
-    offers = written(json.dumps({"format": 1, "currency": "EUR", "vat": 0, "contracts": cheap_hours}), tmp_path / "c.yml")
+    offers = written(
+        json.dumps({"format": 1, "currency": "EUR", "vat": 0, "contracts": cheap_hours}), tmp_path / "c.yml"
+    )
     out = tmp_path / "out"
     notebook("06", out, meters=written(shapeless, tmp_path / "meters.csv"), meters_sample=40, **READING)
     settings = [{}, {"meters_map_side": 3}, {"meters_epochs": 3}, {"meters_epochs": 3, "meters_training": "online"}]

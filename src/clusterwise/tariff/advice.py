@@ -66,7 +66,9 @@ def tariffs_as_expected(
 
     def expected(charges: Charges, earlier: Charges) -> Charges:
         if charges.parts.follows_exchange:
-            charges = replace(charges, buy=charges.buy - charges.floating + forecast(charges.floating, earlier.floating))
+            charges = replace(
+                charges, buy=charges.buy - charges.floating + forecast(charges.floating, earlier.floating)
+            )
         if charges.parts.export and charges.parts.export.spot:
             charges = replace(charges, sell=forecast(charges.sell, earlier.sell))
         return charges

@@ -158,7 +158,9 @@ def _price_years(
             if not lacking:
                 complete[year] = means
                 if of_other_days and averagings:
-                    notes.append("Wherever another year's prices are used, they are aligned by weekday and local clock.")
+                    notes.append(
+                        "Wherever another year's prices are used, they are aligned by weekday and local clock."
+                    )
                 break
         else:
             if "interval" in lacking:
