@@ -39,7 +39,8 @@ def digest(content: Any) -> str:
 @cache
 def code_checksum() -> str:
     """Changes with any edit to the package, or to the bundled settings that it reads."""
-    return digest([checksum(path) for path in sorted(_PACKAGE.rglob("*.py")) + sorted(DATA.rglob("*.yml"))])
+    files = [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("forecast/**/*.csv"), *DATA.rglob("*.yml")]
+    return digest(sorted(map(checksum, files)))
 
 
 def write_json(content: Any, path: Path, indent: int | None = 1) -> None:

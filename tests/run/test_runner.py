@@ -170,3 +170,15 @@ def test_a_sweep(out):
     assert run("run", "study.yml", "--only", "06", "--only", "07") == 0
     assert pd.read_csv("reports/study/tables/sweep.csv")["count"].tolist() == [2, 3]
     assert Path("reports/study/figures/sweep.pdf").exists()
+
+
+@pytest.mark.parametrize("first_line", ["pass", "%xmode Plain"], ids=["as a script", "in a kernel"])
+def test_a_forecast_succeeds_or_fails_alike_with_and_without_a_kernel(out, capsys, first_line):
+    source = [first_line, 'nb.finding("Next?", f"{10 // sales_horizon}.")', "nb.stop()", "1 / 0"]
+    parameters = "sales = None\nsales_horizon = 1\nforecast_only = False\nout = None"
+    write_notebook(Path("notebooks/10_ahead.ipynb"), parameters, SETUP.format("10"), *source)
+    assert run("forecast", "--out", "next", sales="home.csv", sales_horizon=5) == 0
+    assert "Next? 2." in capsys.readouterr().out
+    write_notebook(Path("notebooks/10_ahead.ipynb"), parameters, SETUP.format("10"), first_line, "1 / 0")
+    assert run("forecast", "--out", "next", sales="home.csv") == 1
+    assert "ZeroDivisionError" in capsys.readouterr().err and "**Next?** 2." in text(Path("next/README.md"))

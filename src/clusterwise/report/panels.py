@@ -81,6 +81,8 @@ def set_ticks(ax: Any, x: pd.Series, style: Style) -> None:
         ax.set_xticks(range(0, 169, 24), [""] * 8)
         ax.set_xticks(range(12, 168, 24), [day[:2] if narrow else day for day in _WEEKDAYS], minor=True)
         ax.tick_params("x", which="minor", length=0)
+    elif (x.min(), x.max()) == (0, 24):
+        ax.set_xticks(range(0, 25, 6 if narrow else 3))
     elif pd.api.types.is_integer_dtype(x):
         steps = [1, 2, 3, 6, 10] if 20 < x.max() < 25 else [1, 2, 5, 10]
         ax.xaxis.set_major_locator(MaxNLocator(5 if narrow else 10, integer=True, steps=steps))

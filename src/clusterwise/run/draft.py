@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import psutil
 from IPython import get_ipython
@@ -53,7 +54,7 @@ class Draft:
         for other in out.glob(".clusterwise-draft-*"):
             if not psutil.pid_exists(int(other.name.split("-")[2])):  # its kernel was killed
                 shutil.rmtree(other, ignore_errors=True)
-        self._folder = out / f".clusterwise-draft-{os.getpid()}-{id(self)}"
+        self._folder = out / f".clusterwise-draft-{os.getpid()}-{uuid4().hex}"
         atexit.register(shutil.rmtree, self._folder.absolute(), ignore_errors=True)
 
     def new_place(self) -> Path:

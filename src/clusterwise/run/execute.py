@@ -6,9 +6,6 @@ import sys
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import nbformat
 import papermill
@@ -16,40 +13,17 @@ import psutil
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 
+from clusterwise.run.jobs import Job, NotebookFailed, unexpected
 from clusterwise.run.notebook_files import code
-from clusterwise.run.study import Stage
 from clusterwise.work import ONE_THREAD, jobs
 
-_LONGEST_CAUSE = 600
 
-
-@dataclass(eq=False)
-class Job:
-    stage: Stage
-    scratch: Path
-    out: Path  # where the results will end up
-    label: str = ""
-    workers: int = 1
-    seconds: float = 0.0
-
-    @property
-    def title(self) -> str:
-        return self.label + self.stage.notebook.stem
-
-    @property
-    def copy(self) -> Path:
-        return self.scratch / "notebooks" / self.stage.notebook.name
-
-
-class NotebookFailed(Exception):
-    def __init__(self, job: Job, error: BaseException) -> None:
-        if isinstance(error, papermill.PapermillExecutionError):
-            ours = error.traceback == [error.evalue]  # an InputError shows its message alone
-            cause = error.evalue if ours else f"{error.ename}: {error.evalue}"[:_LONGEST_CAUSE]
-        else:
-            cause = f"{type(error).__name__}: {error}"
-        super().__init__(re.sub(r"\x1b\[[\d;]*m", "", cause))  # without colour codes
-        self.job = job
+def _cause(error: BaseException) -> str:
+    if not isinstance(error, papermill.PapermillExecutionError):
+        return unexpected(type(error).__name__, error)
+    ours = error.traceback == [error.evalue]  # an InputError shows its message alone
+    cause = error.evalue if ours else unexpected(error.ename, error.evalue)
+    return re.sub(r"\x1b\[[\d;]*m", "", cause)  # without colour codes
 
 
 def _execute(job: Job, kernels: list[AsyncKernelManager]) -> None:
@@ -64,20 +38,16 @@ def _execute(job: Job, kernels: list[AsyncKernelManager]) -> None:
             quiet = ["--log-level=CRITICAL", "--HistoryManager.enabled=False"]
             return KernelSpec(argv=launcher + quiet, language="python", env=environment)
 
-    environment = ONE_THREAD | {
-        "CLUSTERWISE_STUDY": str(job.out).replace("$", "$$"),  # Jupyter expands $ here
-        "CLUSTERWISE_STAGE": job.stage.name,
-        "CLUSTERWISE_JOBS": str(job.workers),
-    }
+    settings = ONE_THREAD | job.environment | {"CLUSTERWISE_JOBS": str(job.workers)}
+    environment = {name: value.replace("$", "$$") for name, value in settings.items()}  # Jupyter expands $ here
     started = time.perf_counter()
     notebook = nbformat.read(job.stage.notebook, 4)
-    parameters: dict[str, Any] = job.stage.parameters | {"out": job.scratch.as_posix()}
     job.copy.parent.mkdir(exist_ok=True)
     try:
         papermill.execute_notebook(
             notebook,
             str(job.copy).replace("{", "{{").replace("}", "}}"),
-            parameters,
+            job.parameters,
             kernel_name="python3",
             language="python",
             progress_bar=False,
@@ -102,7 +72,7 @@ def _stop(kernels: list[AsyncKernelManager]) -> None:
 def _workers_for(job: Job, every: list[Job]) -> int:
     """A notebook that shares out its own work gets all workers, unless a sweep has enough like it to fill them."""
     alike = sum(other.stage.name == job.stage.name for other in every)
-    shares_out = "in_parallel(" in code(job.stage.notebook) and not job.stage.parameters.get("forecast_only")
+    shares_out = "in_parallel(" in code(job.stage.notebook)
     return jobs() if shares_out and alike < jobs() else 1
 
 
@@ -133,7 +103,7 @@ def run_jobs(every: list[Job]) -> None:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     job = running.pop(future)
                     if error := future.exception():
-                        raise NotebookFailed(job, error)
+                        raise NotebookFailed(job, _cause(error))
                     done = len(every) - len(waiting) - len(running)
                     print(f"[{done:2}/{len(every):2}] finished {job.title} in {job.seconds:.1f} s", flush=True)
         finally:

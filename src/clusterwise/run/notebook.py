@@ -27,7 +27,7 @@ from clusterwise.run.records import by_this_code, contents, first_stale, read_re
 from clusterwise.run.session import Session
 
 # papermill takes an error of this name for a clean end. A true SystemExit would make IPython print a warning.
-_Stop = type("SystemExit", (Exception,), {"_render_traceback_": lambda self: ["The notebook ends here."]})
+Stop: Any = type("SystemExit", (Exception,), {"_render_traceback_": lambda self: ["The notebook ends here."]})
 
 
 def _file_name(name: str) -> str:
@@ -121,7 +121,7 @@ class Notebook:
     def tables(self, pattern: str) -> dict[str, pd.DataFrame]:
         """The other notebooks' up-to-date tables whose names match a pattern, such as *_scores."""
         records = by_this_code(read_records(self.out))
-        found = {}
+        found: dict[str, pd.DataFrame] = {}
         for stage, record in records.items():
             names = fnmatch.filter(contents("table", record), pattern)
             if names and stage != self.stage and not first_stale(stage, records):
@@ -218,4 +218,4 @@ class Notebook:
         if question:
             self.finding(question, *answer)
         self.finish(early=True)
-        raise _Stop
+        raise Stop

@@ -56,7 +56,8 @@ class Plan:
     def sign(self, stage: Stage, scratch: Path, seconds: float) -> None:
         """Add to a notebook's record what only the command knows. A notebook that saves nothing gets a record too."""
         record = read_records(scratch).get(stage.name, new_record())
-        files = [*record["files"], f"notebooks/{stage.notebook.name}"]
+        copy = f"notebooks/{stage.notebook.name}"
+        files = [*record["files"], copy] if (scratch / copy).exists() else record["files"]
         added = {"signature": self.signatures[stage.name], "seconds": round(seconds, 1), "files": files}
         write_record(record | added, stage.name, scratch)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from clusterwise.errors import InputError
 from clusterwise.files import write_json
 from clusterwise.run import folder
-from clusterwise.run.execute import Job, NotebookFailed, run_jobs
+from clusterwise.run.jobs import Job, NotebookFailed, is_plain_python, run_here
 from clusterwise.run.plan import Plan
 from clusterwise.run.records import FORMAT, PROVENANCE, contents, new_record, read_records, write_record
 from clusterwise.run.study import Study
@@ -21,6 +21,17 @@ def _keep_failed_copy(job: Job) -> Path:
     kept.parent.mkdir(exist_ok=True)
     shutil.copy(job.copy if job.copy.exists() else job.stage.notebook, kept)
     return kept
+
+
+def _run_all(jobs: list[Job]) -> None:
+    if all(job.stage.parameters.get("forecast_only") and is_plain_python(job) for job in jobs):
+        for job in jobs:
+            run_here(job)
+        return
+    from clusterwise.run.execute import run_jobs  # papermill takes a second to import
+
+    # Notebooks that read the inputs go first, so that a bad file is reported before any long fit.
+    run_jobs(sorted(jobs, key=lambda job: job.stage.name not in ("01", "06", "09")))
 
 
 def _run_plans(plans: list[Plan]) -> None:
@@ -36,8 +47,7 @@ def _run_plans(plans: list[Plan]) -> None:
             label = f"{plan.study.name}: " if len(plans) > 1 else ""
             jobs += [Job(stage, scratches[plan], plan.out, label) for stage in plan.stages]
         try:
-            # Notebooks that read the inputs go first, so that a bad file is reported before any long fit.
-            run_jobs(sorted(jobs, key=lambda job: job.stage.name not in ("01", "06", "09")))
+            _run_all(jobs)
         except NotebookFailed as failure:
             raise InputError(
                 f"{failure.job.title} failed: {failure}\n"

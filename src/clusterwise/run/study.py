@@ -22,6 +22,7 @@ STAGES: dict[str, dict[str, tuple[str, ...]]] = {
     "meters": {"06": (), "07": ("06",), "08": ("07",)},
     "sales": {"09": (), "10": ()},
 }
+_NEEDS = {"05": ("01",)}  # without 02, it takes the paper's own K and w
 _BUILT_IN = {name for stages in STAGES.values() for name in stages}
 FORECAST_STAGES = ("01", "05", "10")
 MAX_SWEEP = 100
@@ -100,7 +101,7 @@ class Study:
                 raise InputError(f"{notebook_folder()}: notebook {name} is missing. Restore it with clusterwise init.")
             refuse_old_notebook(code(notebooks[name]), str(notebooks[name]))
             own = {key: given[key] for key in declared(notebooks[name]) if key in given}
-            needs = after if name in _BUILT_IN else _loaded(notebooks[name])
+            needs = _NEEDS.get(name, after) if name in _BUILT_IN else _loaded(notebooks[name])
             stages.append(Stage(name, notebooks[name], after, needs, own))
         if not stages:
             inputs = "load or sales" if given.get("forecast_only") else "load, meters or sales"

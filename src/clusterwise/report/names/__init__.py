@@ -10,9 +10,13 @@ USERS_COLUMNS = ("customer", "product", "group", "known group", "store")
 
 
 @cache
+def _files() -> list[dict]:
+    return [read_yaml(path) for path in sorted(Path(__file__).parent.glob("*.yml"))]
+
+
+@cache
 def _known(part: str) -> dict[str, str]:
-    files = [read_yaml(path) for path in sorted(Path(__file__).parent.glob("*.yml"))]
-    return {str(code): name for file in files for code, name in (file.get(part) or {}).items()}
+    return {str(code): name for file in _files() for code, name in (file.get(part) or {}).items()}
 
 
 def label(name: object) -> str:

@@ -1,5 +1,7 @@
 columns:
   case: Case
+  total: Total
+  week: Week
   gain: Gain (%)
   lower: Lower (95 %)
   upper: Upper (95 %)
