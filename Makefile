@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Where the benchmark's peers live. A peer that is not there is reported as missing.
 PEERS ?= .peers
 # The studies whose reports are committed.
-STUDIES := greece europe london cambridge swiss hospital carparts orange-juice
+STUDIES := greece europe london london-thesis cambridge swiss hospital carparts orange-juice
 COMMA := ,
 
 .PHONY: reproduce test lab notebooks reports evidence bench bench-peers bench-scale
@@ -20,8 +20,8 @@ test: .venv/installed-test  ## lint, types and tests
 lab: .venv/installed  ## open JupyterLab
 	$(BIN)/jupyter lab --ServerApp.root_dir=. --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb
 
-notebooks: reproduce  ## refresh the outputs committed in notebooks/
-	$(BIN)/python docs/refresh_notebooks.py
+notebooks: reproduce  ## refresh the outputs committed in notebooks/; 05b's come from a run of europe
+	$(BIN)/python docs/refresh_notebooks.py reports/sample reports/europe
 
 reports: .venv/installed  ## refresh the committed reports; needs the catalogue's data
 	for study in $(STUDIES); do $(BIN)/clusterwise run $$study || exit 1; done
@@ -41,7 +41,7 @@ bench-scale: .venv/installed-test  ## 10,000 and 100,000 generated meters; needs
 bench-peers:  ## install R and statsforecast for the benchmark; needs micromamba
 	micromamba create -y -p $(abspath $(PEERS))/r -c conda-forge r-base r-kohonen r-e1071
 	$(PYTHON) -m venv $(PEERS)/statsforecast
-	$(PEERS)/statsforecast/bin/pip install statsforecast lightgbm
+	$(PEERS)/statsforecast/bin/pip install statsforecast mlforecast lightgbm
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

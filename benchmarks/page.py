@@ -32,8 +32,8 @@ def notebooks() -> str:
     for path in sorted(REPORTS.glob("*/provenance.json")):
         stages = json.loads(path.read_bytes()).get("stages", {})
         times = pd.Series({name: stage["seconds"] for name, stage in stages.items()})
-        studies[path.parent.name] = times.groupby(lambda name: name[:2]).mean().round().astype("Int64")
-    table = pd.DataFrame(studies).sort_index().T.rename_axis("seconds").reset_index()
+        studies[path.parent.name] = times.astype(float).round().astype("Int64")
+    table = pd.DataFrame(studies).dropna(how="all", axis=1).sort_index().T.rename_axis("seconds").reset_index()
     return f"{markdown(table)}\n\n`clusterwise --help` takes {seconds:.2f} s. This machine has {os.cpu_count()} cores."
 
 

@@ -1,16 +1,24 @@
-"""Copy the sample run's outputs into notebooks/, without the parameters and timings that papermill adds."""
+"""Copy finished runs' outputs into notebooks/, without the parameters and timings that papermill adds.
 
+Usage: refresh_notebooks.py RESULTS_FOLDER... The first folder that holds a notebook supplies its outputs.
+"""
+
+import sys
 from pathlib import Path
 
 import nbformat
 
 for source in sorted(Path("notebooks").glob("*.ipynb")):
-    # Notebook 03 runs once for each model; the copy to keep is that of its default.
-    suffix = "_kmeans_per_cluster" if source.name.startswith("03") else ""
-    executed = nbformat.read(f"reports/sample/notebooks/{source.stem}{suffix}.ipynb", 4)
-    results = [cell for cell in executed.cells if "injected-parameters" not in cell.metadata.get("tags", [])]
+    copies = [copy for folder in sys.argv[1:] for copy in Path(folder, "notebooks").glob(source.name)]
+    if not copies:
+        continue
+    executed = nbformat.read(copies[0], 4)
     notebook = nbformat.read(source, 4)
-    code = [pair for pair in zip(notebook.cells, results, strict=True) if pair[0].cell_type == "code"]
-    for count, (cell, result) in enumerate(code, 1):
-        cell.outputs, cell.execution_count = result.outputs, count
+    results = {cell.id: cell for cell in executed.cells}
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for count, cell in enumerate(code, 1):
+        result = results[cell.id]
+        # An early exit is an error to Jupyter, though not to the reader.
+        cell.outputs = [output for output in result.outputs if output.output_type != "error"]
+        cell.execution_count = count if result.execution_count else None
     nbformat.write(notebook, source)

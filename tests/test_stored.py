@@ -3,6 +3,9 @@
 import shutil
 from pathlib import Path
 
+import pytest
+from matplotlib.image import imread
+
 from clusterwise.cluster.segments import Segmentation
 from clusterwise.run.study import read_study
 from clusterwise.tariff.contracts import read_contracts
@@ -18,6 +21,12 @@ def test_study():
     assert [variant.parameters["shift_share"] for variant in study.variants()] == [0.1, 0.2]
 
 
+def test_study_with_the_second_releases_parameters():
+    parameters = read_study(str(STORED / "study_0.2.yml"), {}).parameters
+    assert parameters["load_models"]["forest"]["params"] == {"n_estimators": 20}
+    assert (parameters["sales_drivers"], parameters["sales_groups"]) == (["price", "promotion"], ["store"])
+
+
 def test_contracts():
     contracts = read_contracts(STORED / "contracts.yml").contracts
     assert len(contracts) == 5 and contracts["peak_demand"].demand[0].months == [10, 11, 0, 1, 2]
@@ -28,8 +37,11 @@ def test_segmentation():
     assert Segmentation.read(STORED / "segmentation.json").assign(night_and_evening)["segment"].tolist() == [1, 2]
 
 
-def test_results(tmp_path):
-    out = shutil.copytree(STORED / "results", tmp_path / "results")
+@pytest.mark.parametrize("version", ["format1", "format2"])
+def test_results(tmp_path, version):
+    out = shutil.copytree(STORED.with_name(version) / "results", tmp_path / "results")
     assert run("restyle", out, "slides") == 0
     assert (out / "figures/sales_scores.pdf").exists() and (out / "tables/sales_scores.csv").exists()
     assert "A made-up finding." in (out / "index.html").read_text(encoding="utf-8")
+    assert {imread(path).shape[1] for path in out.glob("figures/*.png")} == {2000}
+    assert (out / "figures/line.pdf").exists() == (version == "format2")

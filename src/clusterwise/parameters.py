@@ -38,7 +38,6 @@ MODELS = ("load_models", "ahead_models", "sales_models")
 CLUSTERERS = ("load_clusterers", "meters_clusterers")
 FIGURE_SETTINGS = ("figure_style", "figure_svg")
 STYLES = ("thesis", "single_column", "double_column", "slides")
-LOAD_MODELS = ("plain_mlp", "kmeans_per_cluster", "fcm_per_cluster", "kmeans_label", "fcm_label")
 
 _Count = Annotated[int, Field(ge=1)]
 _Clusters = Annotated[int, Field(ge=2, le=50)]
