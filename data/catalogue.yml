@@ -27,6 +27,7 @@ sample-sales:
   files: sample/sales.csv
   credit: Australian prescriptions by medicine group; Medicare Australia, via the R package tsibbledata
   terms: GPL-3
+  settings: {country: AU}
 
 greece:
   kind: load

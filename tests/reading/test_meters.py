@@ -240,7 +240,7 @@ ASKED = {
         USE * (1 + NIGHT),
     ),
     "several columns": (table({"time": TIME, "kWh": USE, "Nettleie": FED}), {"value": "kWh"}, USE),
-    "Choose one, or take all": (
+    "Name one, or take all": (
         table({"time": TIME, "T1 kWh": USE * NIGHT, "T2 kWh": USE * ~NIGHT}),
         {"wide": False},
         USE,

@@ -132,7 +132,7 @@ def split_periods(load: pd.Series, test_start: date | str | None, test_end: date
         return until - year if until - year - year >= known[0] - day else (until - (until - known[0]) / 5).floor("D")
 
     start = pd.Timestamp(test_start) if test_start else last_part(end)
-    before, during = (known < start).sum() // 24, ((known >= start) & (known < end)).sum() // 24
+    before, during = (round(hours.sum() / 24) for hours in (known < start, (known >= start) & (known < end)))
     if before < MIN_TRAINING_DAYS or during < MIN_TEST_DAYS:
         raise InputError(
             f"load: {before} days of readings lie before the test start ({start:%Y-%m-%d}) and {during} from it on. "

@@ -161,6 +161,8 @@ def read_meters(
     if exports and (Path(exports).expanduser().exists() or "*" in exports or Path(exports).suffix.lower() in SUFFIXES):
         with Questions(given.model_copy(update={"all_exports": True})) as questions:
             fed_in = read_pieces(published.tables(locate(exports, "meters"), questions), questions)
+        apart = {piece.path.resolve() for piece in fed_in}  # they may lie in the meters' folder
+        source = replace(source, files=[file for file in source.files if file.resolve() not in apart] or source.files)
     elif exports:
         given.export = [exports]
     with Questions(given) as questions:

@@ -10,13 +10,29 @@ from clusterwise.data import published
 from clusterwise.data.catalogue import Source
 from clusterwise.data.reading import Reading, read_all
 from clusterwise.errors import InputError
-from clusterwise.reading.check import check_grid, check_totals
+from clusterwise.reading.check import check_grid, check_last_period, check_totals
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe, given_recipe
+from clusterwise.reading.table import Table
 from clusterwise.reading.words import has, same_name
 
 MAX_PRODUCTS = 100_000
 _DAY = pd.Timedelta(days=1)
+
+
+def _copies(table: Table, recipe: Recipe, questions: Questions) -> np.ndarray:
+    """Transactions may look alike. Whole days that stand twice in a file come from overlapping exports."""
+    if recipe.period != "day" or recipe.across or recipe.repeats == "add":
+        return np.array([])
+    days = table.distinct(next(iter(recipe.parts.values())))[0]
+    share = table.cells.duplicated(keep=False).groupby(days).transform("mean")
+    if len(set(days[share == 1])) < max(2, days.max() / 100):
+        return np.array([])
+    if recipe.repeats is None:
+        cause = "all the rows of this day and of others stand twice. Are they copies, or to be added?"
+        questions.ask(f"{table}, row {share.idxmax()}", cause, {"repeats": "once"}, {"repeats": "add"})
+    place = table.cells[share >= 0.5].groupby(list(table.cells), dropna=False).cumcount()  # an export may end at noon
+    return place.index[place % 2 == 1].to_numpy()
 
 
 def _rows(source: Source, questions: Questions) -> tuple[pd.DataFrame, pd.DataFrame, Recipe]:
@@ -28,14 +44,16 @@ def _rows(source: Source, questions: Questions) -> tuple[pd.DataFrame, pd.DataFr
         if recipe.wide:
             own = pd.DataFrame({"product": records.columns}, records.columns)
         elif not recipe.id:
-            own = pd.DataFrame({"product": [source.name if len(source.files) > 1 else table.path.stem]})
+            is_one = len(source.files) > 1 and recipe.files != "separate"
+            own = pd.DataFrame({"product": [source.name if is_one else table.path.stem]})
             own = own.set_axis(own["product"].to_numpy()).iloc[[0] * len(records.keys)]
         numbers = np.array([number_of.setdefault(same_name(name), len(number_of)) for name in own.index])
         sales = records.values if recipe.wide else pd.DataFrame(records.values).sum(axis=1, min_count=1).to_numpy()
         part = pd.DataFrame(records.drivers.repeat(width, axis=0))
         part["series"] = np.tile(numbers, len(sales)) if recipe.wide else numbers[records.key]
         part["date"], part["sales"] = records.times.repeat(width), sales.ravel()
-        rows.append(part.assign(file=len(rows), row=records.rows.repeat(width)))
+        part["file"], part["row"] = len(rows), records.rows.repeat(width)
+        rows.append(part[~part["row"].isin(_copies(table, recipe, questions))])
         keys.append(own.assign(**{" ": numbers}))
         recipes.append(recipe)
     if len({recipe.period for recipe in recipes}) > 1:
@@ -79,7 +97,8 @@ def _once(rows: pd.DataFrame, recipe: Recipe, names: pd.Index, source: Source, q
             f"other is in row {other['first']}{'' if one['file'] == other['file'] else ' of another file'}. "
             "Are they to be added, or does the later replace the earlier?"
         )
-        questions.ask(place, cause, {"repeats": "add"}, {"repeats": "once"})
+        apart = [] if recipe.id or recipe.wide or one["file"] == other["file"] else [{"files": "separate"}]
+        questions.ask(place, cause, {"repeats": "add"}, {"repeats": "once"}, *apart)
     replaced = pd.MultiIndex.from_frame(figures.loc[figures.duplicated(cell, keep="last"), [*cell, *part]])
     return rows.drop(sold.index[pd.MultiIndex.from_frame(sold[[*cell, *part]]).isin(replaced)])
 
@@ -92,11 +111,15 @@ def _part_periods(rows: pd.DataFrame, recipe: Recipe) -> list[pd.Period]:
         quiet = days.diff().quantile(0.9)  # such as a weekend, but not the one holiday
         slack = 2 * _DAY if first.freqstr == "M" else 0 * _DAY  # shops are shut at New Year
         uncovered = {first: days.iloc[0] - first.start_time - slack, last: last.end_time.normalize() - days.iloc[-1]}
-        return [period for period, time in uncovered.items() if time >= quiet]
-    # Where all rows are dated by their period's first day, or by about its last, an odd last one is "to date".
-    passed, left = (days - sold["period"].dt.start_time).dt.days, (sold["period"].dt.end_time - days).dt.days
-    odd = passed.iloc[:-1].max() == 0 or left.iloc[:-1].max() < min(left.iloc[-1], 4)
-    return [last] if len(days) > 2 and odd and passed.iloc[-1] > 0 and left.iloc[-1] > 0 else []
+        parts = [period for period, time in uncovered.items() if time >= quiet]
+    else:
+        # Where all rows are dated by their period's first day, or by about its last, an odd last one is "to date".
+        passed, left = (days - sold["period"].dt.start_time).dt.days, (sold["period"].dt.end_time - days).dt.days
+        odd = passed.iloc[:-1].max() == 0 or left.iloc[:-1].max() < min(left.iloc[-1], 4)
+        parts = [last] if len(days) > 2 and odd and passed.iloc[-1] > 0 and left.iloc[-1] > 0 else []
+    if recipe.last:
+        parts = [period for period in parts if period != last] + ([last] if recipe.last == "part" else [])
+    return parts
 
 
 def _grid(rows: pd.DataFrame, column: object, periods: pd.PeriodIndex, names: pd.Index, mean: bool) -> pd.DataFrame:
@@ -136,7 +159,9 @@ def read_sales(
             notes.append(f"Left out {len(rows) - len(kept):,} rows that others repeat.")
         frame = _grid(kept, "sales", periods, names, mean=False)
         check_totals(place, frame, questions)
-    frame = frame.loc[: frame.last_valid_index()]
+        frame, parts = frame.loc[: frame.last_valid_index()], _part_periods(kept, recipe)
+        if recipe.last is None and recipe.period != "day" and not parts:
+            check_last_period(place, frame, questions)
     if recipe.absent != "missing" and not recipe.across:
         has_row = _grid(kept, "row", periods, names, mean=True).notna().loc[frame.index]
         on_sale = has_row.cummax()
@@ -149,7 +174,7 @@ def read_sales(
         if unsold.any(axis=None):
             frame = frame.mask(unsold, 0.0)
             notes.append(f"Counted {unsold.sum().sum():,} {period}s without a row as no sales.")
-    for part in _part_periods(kept, recipe):
+    for part in parts:
         notes.append(f"Left out {part}, which the rows cover only in part.")
         frame = frame.drop(part)
     if frame.isna().all(axis=None):

@@ -12,7 +12,7 @@ from clusterwise.data.clock import DAY, HOUR, Intervals
 from clusterwise.data.joining import Piece, join, side_by_side
 from clusterwise.data.reading import Reading, read_all
 from clusterwise.reading import units
-from clusterwise.reading.check import check_dials, check_grid, check_size, check_solar, check_totals
+from clusterwise.reading.check import check_dials, check_grid, check_sites, check_size, check_totals
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.read import Records
 from clusterwise.reading.recipe import Recipe
@@ -64,6 +64,8 @@ def _in_utc(block: Intervals, wall_clock: str | None, recipe: Recipe, notes: lis
     if ends:
         notes.append("Stamps mark the ends of their intervals.")
         block.start = block.start + (block.start % 5 == 4).all()  # an end written as 00:59
+    elif recipe.stamps == "middle":
+        block.start = block.start - block.length // 2
     if wall_clock is None:
         return replace(block, start=block.start - block.length * ends)
     block, said = clock.localise(block, wall_clock, ends, recipe.kind == "meters" and not recipe.cumulative)
@@ -170,8 +172,6 @@ def read_pieces(tables: Iterable[Table], questions: Questions) -> list[Piece]:
         reading = to_reading(table, recipe, records)
         if recipe.kind == "meters":
             check_totals(table, reading.frame, questions)
-            if recipe.wide and questions.given.wide is None and len(recipe.columns) <= 3:
-                check_solar(table, reading.frame, questions)
             if recipe.cumulative is None:
                 check_dials(table, reading.frame, questions)
         pieces.append(Piece(table.path, table.sheet, reading))
@@ -182,5 +182,7 @@ def read_pieces(tables: Iterable[Table], questions: Questions) -> list[Piece]:
 def read_series(tables: Iterable[Table], questions: Questions, exports: Iterable[Piece] = ()) -> Reading:
     """Several tables as one input. Call this within `with questions`."""
     reading = join(read_pieces(tables, questions), list(exports), questions)
+    if reading.recipe.kind == "meters":
+        check_sites(reading.files[0], reading.frame, reading.recipe, questions)
     check_size(reading.files[0], reading.frame, reading.unit, reading.recipe, questions)
     return reading

@@ -1,5 +1,7 @@
 """Step 3: refuse a result that cannot be right, naming the cause and the setting."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -8,8 +10,8 @@ from clusterwise.reading.questions import Questions
 from clusterwise.reading.read import Records
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.table import Table
-from clusterwise.reading.units import EXAMPLES
-from clusterwise.reading.words import has
+from clusterwise.reading.units import EXAMPLES, find_unit
+from clusterwise.reading.words import has, plain
 
 MAX_CELLS, MAX_YEARS = 500 * 10**6, 60
 _HOME_KW = 100  # about a gigawatt-hour a year
@@ -79,14 +81,40 @@ def check_dials(table: Table, frame: pd.DataFrame, questions: Questions) -> None
             questions.ask(table, cause, {"cumulative": True}, {"cumulative": False})
 
 
-def check_solar(table: Table, frame: pd.DataFrame, questions: Questions) -> None:
-    """Of a site's few columns, one that is zero all night and highest at noon is not a customer's use."""
+def _likeness(frame: pd.DataFrame, recipe: Recipe) -> str | None:
+    """Why a few series seem to be one site's, and not customers of their own."""
+    names = " and ".join(map(repr, frame.columns))
     night, noon = frame.between_time("23:00", "03:00"), frame.between_time("10:00", "15:00")
     is_solar = (night.max() == 0) & (noon.mean() > 2 * frame.mean())
     if is_solar.any() and not is_solar.all():
-        use, solar = frame.columns[~is_solar][0], frame.columns[is_solar][0]
-        cause = f"{solar!r} follows the sun. Is it energy fed in, production to leave out, or a meter of its own?"
-        questions.ask(table, cause, {"export": solar, "value": use}, {"ignore": [solar]}, {"wide": True})
+        return f"{frame.columns[is_solar][0]!r} follows the sun."
+    if not recipe.wide:
+        return None
+    running = frame > 0
+    if running.sum(axis=1).max() == 1 and running.any().sum() > 1 and running.any(axis=1).mean() > 0.9:
+        return f"{names} take turns, as a meter's registers do."
+    if all(name.startswith("column ") for name in frame.columns):
+        return "the columns have no headings."
+    if all(re.search(r"\d|\b[a-z]\b", plain(name)) for name in frame.columns):  # such as "Flat 2" or "Home B"
+        return None
+    if frame.shape[1] == 2 and (frame.corr().iloc[0, 1] > 0.98 or all(find_unit("meters", name) for name in frame)):
+        return f"{names} could be two measures of one site."
+    return None
+
+
+def check_sites(place: object, frame: pd.DataFrame, recipe: Recipe, questions: Questions) -> None:
+    """Headings in an unknown language must not turn exports, registers or a cost into customers."""
+    if not 1 < frame.shape[1] <= 4 or questions.given.wide is not None or questions.open:
+        return
+    if cause := _likeness(frame, recipe):
+        use, *_, other = frame.between_time("23:00", "03:00").max().sort_values(ascending=False, kind="stable").index
+        answers: list[dict] = [{"wide": bool(recipe.wide)}]
+        if recipe.wide:
+            answers += [{"value": use, "export": other}, {"wide": False}, *({"value": name} for name in frame)]
+        elif recipe.id:
+            answers += [{"id": [], "export_rows": {recipe.id[0]: other}}, {"ignore": [other]}]
+        cause += " Are these meters of their own, as the first answer says? A file of energy fed in is meters_exports."
+        questions.ask(place, cause, *answers)
 
 
 def check_totals(place: object, frame: pd.DataFrame, questions: Questions) -> None:
@@ -103,6 +131,16 @@ def check_totals(place: object, frame: pd.DataFrame, questions: Questions) -> No
         questions.ask(place, cause, {"ignore": totals}, {"ignore": []})
 
 
+def check_last_period(place: object, sales: pd.DataFrame, questions: Questions) -> None:
+    """A month that is still running looks like any other, but for its size."""
+    totals = sales.loc[:, sales.iloc[-1].notna()].sum(axis=1)
+    last, earlier = totals.iloc[-1], totals.iloc[-54:-1]
+    spread = (earlier - earlier.median()).abs().median()
+    if len(earlier) > 4 and 0 < last < min(0.7 * earlier.min(), earlier.median() - 5 * spread):
+        cause = f"{sales.index[-1]} has {last / earlier.median():.0%} of the usual sales. Is it covered only in part?"
+        questions.ask(place, cause, {"last": "part"}, {"last": "whole"})
+
+
 def check_size(place: object, frame: pd.DataFrame, unit: str, recipe: Recipe, questions: Questions) -> None:
     """Values that are a thousand times off. `frame` is in kWh for meters, and in `unit` for prices."""
     if questions.given.units or questions.open:  # a stand-in for an answer may be the cause
@@ -112,7 +150,9 @@ def check_size(place: object, frame: pd.DataFrame, unit: str, recipe: Recipe, qu
     problem = None
     if recipe.kind == "prices":
         typical, high = sample.iloc[:, 0].quantile([0.5, 0.95])
-        if 0 < high < _LOWEST_PRICE or typical > _HIGHEST_PRICE * _PER_EURO.get(unit.split("/")[0], 12):
+        in_cents = stated == "c/kWh"  # then euros taken for cents are only a hundred times off
+        per_euro = 1 if in_cents else _PER_EURO.get(unit.split("/")[0], 12)
+        if 0 < high < _LOWEST_PRICE * (4 if in_cents else 1) or typical > _HIGHEST_PRICE * per_euro:
             problem = f"a typical price would be {typical:,.2f} {unit}"
     elif recipe.kind == "meters":
         kwh = sample.mean().median()

@@ -135,7 +135,7 @@ def _place(table: Table, recipe: Recipe, questions: Questions) -> None:
 def describe(table: Table, questions: Questions) -> Recipe:
     recipe = _start(table, questions.given)
     find_time(table, recipe, questions)
-    find_rows(table, recipe)
+    find_rows(table, recipe, questions)
     table = table.keeping(recipe.keep)
     describe_spelling(table, recipe, questions)
     find_keys(table, recipe, questions)

@@ -1,6 +1,7 @@
 """Step 1, the columns of numbers: each gets a role, or becomes a question."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from clusterwise.reading.numbers import read_numbers
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.table import Table
-from clusterwise.reading.units import FOREIGN, find_unit
+from clusterwise.reading.units import FOREIGN, find_unit, in_brackets
 from clusterwise.reading.words import has, only, plain
 
 _QUALIFIERS = ("value", "register", "total")
@@ -27,17 +28,22 @@ def _is_generic(heading: str, kind: str) -> bool:
     return only(heading, kind, *_QUALIFIERS) or only(heading, "value", *_QUALIFIERS)
 
 
+def _is_generated(heading: str) -> bool:
+    return only(heading, "generation", "meters", *_QUALIFIERS)
+
+
 def _is_label(table: Table, column: str) -> bool:
     """Whether a column's numbers count the rows, tell the calendar or are somebody's number."""
-    is_calendar = only(column, "calendar", "time") or only(column, "end", "time")
-    if not (is_calendar or len(table.holds) <= FEW or only(column, "id", "place") or column == table.cells.columns[0]):
+    is_calendar = only(column, "calendar", "time") or only(column, "time", "start", "end")
+    first = table.cells.columns[0]
+    if not (is_calendar or len(table.holds) <= FEW or only(column, "id", "place") or column == first):
         return False
     numbers = pd.to_numeric(table.cells[column].head(1000), errors="coerce")
     if not (numbers % 1 == 0).all():
         return False
-    is_fixed = numbers.nunique() == 1 and numbers.iloc[0] > (99 if has(column, "id", "place") else 99_999)
-    is_calendar = is_calendar and numbers.nunique() <= 60  # "Day" may also be a register
-    return is_calendar or is_fixed or (column == table.cells.columns[0] and (numbers.diff()[1:] == 1).all())
+    is_fixed = numbers.nunique() == 1 and numbers.iloc[0] > (99 if has(column, "id", "place") else 9_999)
+    is_calendar = is_calendar and (numbers.nunique() <= 60 or numbers.min() > 10**7)  # "Day" may also be a register
+    return is_calendar or is_fixed or ((column == first or only(column, "id")) and (numbers.diff()[1:] == 1).all())
 
 
 def number_columns(table: Table, recipe: Recipe) -> list[str]:
@@ -51,7 +57,7 @@ def _pilot(table: Table, columns: list[str], recipe: Recipe) -> pd.DataFrame:
     rows = np.arange(min(len(table.cells), PILOT_ROWS))
     for name in [*(recipe.id or []), *(recipe.sum_over or []), *(recipe.export_rows or {})]:
         rows = rows[table.distinct(name)[0][rows] == 0]
-    head = Table(table.path, table.cells[columns].iloc[rows[:500]])
+    head = replace(table, cells=table.cells[columns].iloc[rows[:500]])
     return pd.DataFrame(read_numbers(head, columns, recipe), columns=columns)
 
 
@@ -75,12 +81,8 @@ def _without_derived(table: Table, recipe: Recipe, columns: list[str]) -> list[s
         if any(_is_generic(name, "meters") and units[name].endswith("Wh") for name in columns):
             columns = [name for name in columns if not units[name].endswith("W")]
         dials, varying = _dials(_pilot(table, columns, recipe))
-        if (
-            dials
-            and not recipe.cumulative
-            and any(has(name, "meters") or _is_generic(name, "meters") for name in varying)
-            and any(has(name, "meters") for name in dials)
-        ):
+        uses = [name for name in varying if has(name, "meters") or _is_generic(name, "meters")]
+        if dials and uses and not recipe.cumulative:
             columns = [name for name in columns if name not in dials and not has(name, "dial")]
     totals = [name for name in columns if only(name, "total", recipe.kind, "value")]
     rest = [name for name in columns if name not in totals]
@@ -108,28 +110,42 @@ def _find_exports(table: Table, recipe: Recipe, columns: list[str]) -> list[str]
     return imports
 
 
+def _other_quantities(table: Table, kind: str, numbers: list[str], single: bool) -> tuple[set[str], list[str]]:
+    """The columns of costs, temperatures and the like; and those that may be, or may be named like "Cost Cutters"."""
+    others = _NOT_VALUES[kind]
+    worded = [name for name in numbers if has(name, *others) and not _is_generic(name, kind)]
+    sure = {name for name in worded if single or any(only(name, own, *others, kind, "value") for own in others)}
+    signed = [name for name in numbers if FOREIGN.search(table.heading(name))]
+    if kind == "meters":  # among names such as "100% Juice", a unit has brackets
+        sure |= {name for name in signed if single or FOREIGN.search(in_brackets(table.heading(name)))}
+    elif single and set(numbers) - sure - set(signed):  # else the sales are counted in money
+        sure |= set(signed)
+    return sure, worded + (signed if len(numbers) <= 3 else [])
+
+
 def _many_values(table: Table, recipe: Recipe, numbers: list[str], questions: Questions) -> None:
     """For meters and sales: one column, registers to add up, or a column for each series."""
-    kind, others = recipe.kind, _NOT_VALUES[recipe.kind]
+    kind = recipe.kind
     single = bool(recipe.id) or any(_is_generic(name, kind) and not has(name, "total") for name in numbers)
-    suspects = [name for name in numbers if has(name, *others) and not _is_generic(name, kind)]
-    foreign = {name for name in suspects if single or any(only(name, own, *others, kind, "value") for own in others)}
-    if kind == "meters":
-        foreign |= {name for name in numbers if FOREIGN.search(table.heading(name))}
+    foreign, suspects = _other_quantities(table, kind, numbers, single and not recipe.wide)
     columns = [name for name in numbers if name not in foreign]
     if kind == "meters":
         columns = _find_exports(table, recipe, columns)
     if recipe.value:
         return
-    if not columns:
-        table.refuse(f"no column looks like {kind}. If one is, set `{kind}_format: {{value: NAME}}`, one of {numbers}.")
+    if not columns or (kind == "meters" and not recipe.all_exports and all(map(_is_generated, columns))):
+        questions.ask(table, f"no column looks like {kind}. Is one of them?", *({"value": name} for name in numbers))
+        columns = numbers[:1]
     if single:
         columns = [name for name in columns if table.holds[name] == "number"] or columns
     columns = _without_derived(table, recipe, columns)
     named = [name for name in columns if has(name, kind) or _is_generic(name, kind)]
-    if recipe.id and len(named) == 1 and not any(find_unit(kind, name) for name in columns if name not in named):
-        columns = named
     flows = [name for name in columns if kind == "meters" and has(name, "export", "generation")]
+    bought = [name for name in named if has(name, "from_grid") and name not in flows]
+    if len(bought) == 1 and (recipe.export or flows) and not has(bought[0], "register"):
+        columns, named, flows = bought, bought, []  # a bill is for what the grid gave, whatever was used or made
+    elif recipe.id and len(named) == 1 and not flows:
+        columns = [name for name in columns if name in named or find_unit(kind, name)]
     registers = [name for name in columns if kind == "meters" and has(name, "register")]
     with_unit = [name for name in columns if find_unit(kind, table.heading(name))]
     is_mixed = len(with_unit) == 1 and re.search(r"[(\[]", table.heading(with_unit[0])) is not None
@@ -143,12 +159,13 @@ def _many_values(table: Table, recipe: Recipe, numbers: list[str], questions: Qu
         answers: list[dict] = [{"value": name} for name in dict.fromkeys(uses[:5])]
         answers += [{"value": uses[0], "export": name} for name in flows[:1]]
         answers += [{"wide": False}] if recipe.id or recipe.export else [{"wide": False}, {"wide": True}]
-        cause = "several columns could hold the values. Choose one, or take all: `wide` keeps them apart, not added."
+        cause = "several columns could hold the values. Name one, or take all: added up, or `wide` as series apart."
         questions.ask(table, cause, *answers)
         recipe.value = uses[:1]
     else:
         recipe.wide = True
         suspects += flows + [name for name in columns if name.endswith(" #2") or only(name, "total", kind)]
+        suspects += [name for name in columns if only(name, "summary", kind)]
         doubts = [name for name in dict.fromkeys(suspects) if name in columns]
         if doubts and questions.given.ignore is None and not recipe.all_exports:
             cause = f"{', '.join(map(repr, doubts[:5]))} may not be a series like the other columns."
@@ -168,6 +185,8 @@ def _one_value(table: Table, recipe: Recipe, numbers: list[str], questions: Ques
         numbers = [name for name in numbers if not has(name, "other", "prices", "temperature", "forecast")] or numbers
     found = [name for name in numbers if has(name, kind)] or [name for name in numbers if find_unit(kind, name)]
     found = found or [name for name in numbers if has(name, "value")] or numbers
+    if len(found) == 2 and kind == "prices":  # contracts add their own VAT
+        found = [name for name in found if not has(name, "with_vat")] or found
     if len(found) > 1 and kind == "prices" and recipe.layout != "general table":
         zones = [re.sub(r" (Price|\[).*", "", name) for name in found]
         questions.ask_for("prices_zone", table, f"there are prices for {', '.join(zones)}.", *zones)

@@ -1,8 +1,11 @@
 """Step 1, the rows: which to keep, which are exports or registers, and what tells the series apart."""
 
+import re
+
 import pandas as pd
 
 from clusterwise.errors import InputError
+from clusterwise.reading.describe_time import has_times
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.read import combine
 from clusterwise.reading.recipe import Recipe
@@ -38,7 +41,8 @@ def free_columns(table: Table, recipe: Recipe) -> list[str]:
 def _is_code(table: Table, column: str) -> bool:
     """Whether a column could hold ids: text, or whole numbers that come round again."""
     if table.holds[column] != "number":
-        return table.holds[column] == "text" or has(column, "id", "product")
+        is_time = table.holds[column] != "date" or has(column, "time", "start", "end", "audit", "calendar")
+        return table.holds[column] == "text" or has(column, "id", "product") or not is_time
     texts = table.texts(column)
     return 2 * len(texts) <= len(table.cells) and not texts.str.fullmatch(r"-?\d*[.,]\d*[1-9]0*").any()
 
@@ -52,39 +56,69 @@ def _repeats(table: Table, recipe: Recipe, *columns: str) -> float:
     return float(pd.Index(combine(codes, min(len(table.cells), PILOT_ROWS))).duplicated().mean())
 
 
-def find_rows(table: Table, recipe: Recipe) -> None:
-    """Columns whose cells say that a row is another zone, another commodity, an export or a register."""
-    keep = dict(recipe.keep or {})
+def _rows_of_zone(table: Table, zone: str) -> dict[str, list[str]]:
+    areas = [name for name, holds in table.holds.items() if holds == "text" and has(name, "area")]
+    for name in areas:
+        if own := [text for text in table.texts(name).unique() if text.lower().rpartition("|")[2] == zone.lower()]:
+            return {name: own}
+    if areas:
+        table.refuse(f"no rows for {zone!r}. Set prices_zone to one of {', '.join(table.texts(areas[-1])[:99])}.")
+    return {}
+
+
+def _rows_of_sales(table: Table, name: str, recipe: Recipe, questions: Questions) -> None:
+    """Totals over the stores, and rows such as a budget or a cancelled order, are not sales."""
+    texts = list(table.texts(name).unique())
+    rest = [text for text in texts if not only(text, "total", "place")] if has(name, "place") else texts
+    if len(texts) <= FEW and (unsold := [text for text in texts[:FEW] if only(text, "unsold")]) != texts and unsold:
+        rest = [text for text in texts if text not in unsold]
+        cause = f"some rows say {unsold[0]!r} in the column {name!r}. Which rows are sales?"
+        questions.ask(table, cause, *({"keep": (recipe.keep or {}) | {name: own}} for own in (rest, texts)))
+    if 0 < len(rest) < len(texts):
+        recipe.keep = (recipe.keep or {}) | {name: rest}
+
+
+def _rows_of_meters(table: Table, name: str, recipe: Recipe) -> None:
+    """Cells may say that a row is another commodity, an export or a register."""
+    keep = recipe.keep or {}
+    texts = [text for text in keep.get(name) or table.texts(name).unique()[:100] if text]
+    if len(texts) > FEW or has(name, "remark"):
+        return
+    foreign = [text for text in texts if name not in keep and (has(text, "commodity") or FOREIGN.search(text))]
+    exports = [text for text in texts if text not in foreign and has(text, "export")]
+    imports = [text for text in texts if text not in foreign + exports]
+    all_known = all(has(text, "meters", "register") or find_unit("meters", text) for text in imports)
+    if not has(name, "type") and not (all_known and (imports or not has(name, "id"))):
+        return  # these are names, such as "Gas Works"
+    if foreign and not (imports or exports):
+        raise OtherCommodity(f"{table}, column {name!r}: the rows are {foreign[0]!r}. Give electricity.")
+    if foreign:
+        recipe.keep = keep | {name: imports + exports}
+    if exports and recipe.export_rows is None:
+        recipe.export_rows = {name: exports}
+    if recipe.sum_over is None and len(imports) > 1 and all(has(text, "register") for text in imports):
+        recipe.sum_over = [name]
+
+
+def find_rows(table: Table, recipe: Recipe, questions: Questions) -> None:
+    if recipe.zone:
+        recipe.keep = (recipe.keep or {}) | _rows_of_zone(table, recipe.zone)
+    for text in [" ".join(row) for row in table.title if recipe.kind == "meters" and not questions.given.value]:
+        if only(text, "commodity", "meters", "type") and not re.search("(?i)ele[ck]tri|strom|power", text):
+            raise OtherCommodity(f"{table}: the title says {text.strip()!r}. Give electricity.")
+        recipe.all_exports |= has(text, "type") and only(text, "export", "type")
     for name in [*free_columns(table, recipe), *(recipe.sum_over or []), *(recipe.export_rows or {})]:
-        if table.holds[name] != "text":
-            continue
-        texts = [text for text in keep.get(name) or table.texts(name).unique()[:100] if text]
-        if recipe.zone and has(name, "area"):
-            keep[name] = [text for text in texts if text.lower().rpartition("|")[2] == recipe.zone.lower()]
-            if not keep[name]:
-                table.refuse(f"no rows for {recipe.zone!r}. Set prices_zone to one of {', '.join(texts)}.", column=name)
-        if recipe.kind != "meters" or len(texts) > FEW or has(name, "remark"):
-            continue
-        foreign = [text for text in texts if name not in keep and (has(text, "commodity") or FOREIGN.search(text))]
-        exports = [text for text in texts if text not in foreign and has(text, "export")]
-        imports = [text for text in texts if text not in foreign + exports]
-        all_known = all(has(text, "meters", "register") or find_unit("meters", text) for text in imports)
-        if not has(name, "type") and not (all_known and (imports or not has(name, "id"))):
-            continue  # these are names, such as "Gas Works"
-        if foreign and not (imports or exports):
-            raise OtherCommodity(f"{table}, column {name!r}: the rows are {foreign[0]!r}. Give electricity.")
-        if foreign:
-            keep[name] = imports + exports
-        if exports and recipe.export_rows is None:
-            recipe.export_rows = {name: exports}
-        if recipe.sum_over is None and len(imports) > 1 and all(has(text, "register") for text in imports):
-            recipe.sum_over = [name]
-    recipe.keep = keep or None
+        if table.holds[name] == "text" and recipe.kind == "meters":
+            _rows_of_meters(table, name, recipe)
+        elif table.holds[name] == "text" and recipe.kind == "sales" and name not in (recipe.keep or {}):
+            if not has(name, "product", "remark"):
+                _rows_of_sales(table, name, recipe, questions)
 
 
 def _meter_id(table: Table, recipe: Recipe) -> list[str]:
     free = free_columns(table, recipe)
     ids = [name for name in free[:FEW] + free[FEW:][-3:] if only(name, "id", "place") and _is_code(table, name)]
+    ids = [name for name in ids if table.holds[name] == "text" or not re.search(r"\d", name)]  # "Meter 3" is a meter
     if ids and _repeats(table, recipe) < _CLOCK_CHANGES:  # then numbers under "household" are readings if they vary
         ids = [name for name in ids if table.holds[name] != "number" or len(table.texts(name)) <= 3]
     if len(ids) > 1:  # the widest that tells the rows apart: a site keeps its number when its meter is changed
@@ -105,6 +139,10 @@ def _explain_repeats(table: Table, recipe: Recipe, questions: Questions) -> None
     name = min(causes, key=lambda name: (table.holds[name] != "text", len(table.texts(name))))
     texts, ids = list(table.texts(name)), [*(recipe.id or []), name]
     answers: list[dict] = [{"keep": (recipe.keep or {}) | {name: text}} for text in texts[:3]]
+    if recipe.kind == "sales":
+        answers = [{"id": ids}, {"repeats": "add"}, *answers]
+    elif list(recipe.parts) == ["date"] and not recipe.across and not has_times(table, recipe.parts["date"]):
+        answers.insert(0, {"time": [recipe.parts["date"], name]})
     if recipe.kind == "meters":
         if len(texts) > 4 and ids == causes and table.holds[name] == "text" and not has(name, "type"):
             recipe.id = ids
@@ -124,8 +162,9 @@ def _product_id(table: Table, recipe: Recipe, questions: Questions) -> list[str]
     if products := [name for name in free if only(name, "product", "id", "remark")]:
         return [max(products, key=lambda name: len(table.texts(name)))]  # a code is finer than a name
     others = [name for name in free if len(table.texts(name)) > 1 or recipe.across]
-    if not others:
-        return []
+    goods = [name for name in others if not has(name, "place")]
+    if not others or (len(goods) == 1 and has(goods[0], "remark")):
+        return goods
     codes = [table.distinct(name)[0] for name in others]
     are_alike = all(own.max() == combine(codes, 1).max() for own in codes)  # such as a code and its name
     is_label = recipe.across or table.holds[others[0]] == "text" or has(others[0], "id")
@@ -153,9 +192,9 @@ def find_keys(table: Table, recipe: Recipe, questions: Questions) -> None:
     if recipe.kind == "sales":
         recipe.id = _product_id(table, recipe, questions) if recipe.id is None else recipe.id
         recipe.id = _with_places(table, recipe, questions)
-    else:
-        if recipe.id is None and recipe.kind == "meters":
-            recipe.id = _meter_id(table, recipe)
+    elif recipe.kind == "meters" and recipe.id is None:
+        recipe.id = _meter_id(table, recipe)
+    if recipe.period != "day" and not recipe.repeats:  # a day's transactions need no explaining
         _explain_repeats(table, recipe, questions)
     for name in [name for name in recipe.id or [] if len(table.texts(name)) > 1]:
         totals = [text for text in table.texts(name) if only(text, "total", recipe.kind)]

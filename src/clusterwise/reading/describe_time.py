@@ -10,7 +10,9 @@ from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.stamps import DAY, HOUR, IN_FIGURES, MINUTE, ORDERS, in_order, read_stamps, time_of_day
 from clusterwise.reading.table import Table
-from clusterwise.reading.words import WEEKDAY, cell_kind, has, only
+from clusterwise.reading.words import MONTH, WEEKDAY, cell_kind, has, only
+
+_DATE_AS_NUMBER = r"1\d{9}(\d{3})?|(19|20)\d\d[01]\d[0-3]\d"  # seconds since 1970, or 20240131
 
 
 def has_times(table: Table, column: str) -> bool:
@@ -24,23 +26,29 @@ def has_times(table: Table, column: str) -> bool:
 
 
 def _date_parts(table: Table, recipe: Recipe, likely: list[str], questions: Questions) -> dict[Any, str]:
-    dates = [name for name in likely if table.holds[name] == "date"]
-    named = {part: name for name in likely[::-1] for part in ("year", "month", "week", "day") if only(name, part)}
-    if not dates and "week" in named and recipe.kind == "sales":
-        if table.texts(named["week"]).str.fullmatch(r"\d{4}\D*\d\d?").all():
-            return {"week": named["week"]}
-        if "year" in named:
+    def all_are(name: str, pattern: str) -> bool:
+        return bool(table.cells[name].head(100).astype(str).str.strip().str.fullmatch(pattern).all())
+
+    named = {part: name for name in likely[::-1] for part in ("year", "month", "week", "day") if only(name, part, "id")}
+    weeks = [name for name in likely if has(name, "week") and all_are(name, r"\d{4}\D*\d\d?|\D*\d\d?\D+\d{4}")]
+    dates = [name for name in likely if table.holds[name] == "date" and name not in weeks]
+    dates += [name for name in likely if has(name, "time", "day") and all_are(name, _DATE_AS_NUMBER)]
+    if not dates and recipe.kind == "sales":
+        if weeks:
+            return {"week": weeks[0]}
+        if {"year", "week"} <= set(named):
             return {"year": named["year"], "week": named["week"]}
     if not dates and {"year", "month"} <= set(named):
         return {part: named[part] for part in ("year", "month", "day") if part in named}
-    dates = dates or [name for name in likely if only(name, "time") or only(name, "month")][:1]
+    dates = dates or [name for name in likely if only(name, "time") or only(name, "month", "year")][:1]
     if not dates:
         table.refuse(f"no column of dates found. Set `{recipe.kind}_format: {{time: NAME}}`, one of {likely}.")
     if len(dates) > 1:  # the date of an export or of a billing period is the same in many rows
         most = max(len(table.texts(name)) for name in dates)
         dates = [name for name in dates if len(table.texts(name)) > most / 2]
     # Of two stamps in a row, a start needs no shifting, and one in UTC is free of clock changes.
-    dates.sort(key=lambda name: (has(name, "end"), "utc" not in name.lower()))
+    dates = [name for name in dates if not has(name, "audit")] or dates
+    dates.sort(key=lambda name: (has(name, "end"), not has(name, "utc"), not has(name, "start")))
     rivals = [name for name in dates if not has(name, "end")]
     if recipe.kind == "sales" and len(rivals) > 1:
         questions.ask(table, "several columns could date the sales.", *({"time": name} for name in rivals))
@@ -54,13 +62,18 @@ def _hour_parts(table: Table, free: list[str]) -> dict[Any, str]:
     if not hours:
         return {}
     hour = min(hours, key=lambda name: (has(name, "end"), table.holds[name] != "time", -len(table.texts(name))))
-    minutes = [name for name in free if only(name, "minute") and table.holds[hour] == "number"]
-    return {"hour": hour, "minute": minutes[0]} if minutes else {"hour": hour}
+    for name in free if table.holds[hour] == "number" else []:
+        if only(name, "minute"):
+            return {"hour": hour, "minute": name}
+        if has(name, "quarter") and set(table.texts(name)) == set("1234"):
+            return {"hour": hour, "quarter": name}
+    return {"hour": hour}
 
 
 def _time_columns(table: Table, recipe: Recipe, questions: Questions) -> None:
     columns = list(table.holds)
-    likely = [name for name in columns[:15] + columns[15:][-3:] if has(name, "time") or not has(name, "id", "product")]
+    likely = columns[:15] + columns[15:][-3:]
+    likely = [name for name in likely if has(name, "time", "calendar") or not has(name, "id", "product")]
     parts = _date_parts(table, recipe, likely, questions)
     if recipe.kind != "sales" and not recipe.across:
         if not ("date" in parts and has_times(table, parts["date"])):
@@ -68,7 +81,8 @@ def _time_columns(table: Table, recipe: Recipe, questions: Questions) -> None:
         ends = [name for name in likely if has(name, "end") and name not in parts.values()]
         whole = [name for name in ends if table.holds[name] == "date" and has_times(table, name)]
         whole = [name for name in whole if table.cells[name].head(1000).nunique() > 3]
-        if recipe.end is None:
+        whole = [name for name in whole if has(name, "utc") == has(parts.get("date", ""), "utc")]
+        if recipe.end is None and not all(has(name, "end") for name in parts.values()):
             recipe.end = whole[:1] or [name for name in ends if table.holds[name] == "time"][:1] or None
     recipe.time = list(parts.values()) if set(parts) <= {"date", "hour"} else parts
 
@@ -78,7 +92,10 @@ def _headings_across(table: Table, recipe: Recipe) -> list[str]:
     names = pd.Series(table.cells.columns)
     dates = [name for name in names[:15] if table.holds[name] == "date" and not has(name, "id", "product")]
     if recipe.kind == "sales":
-        found = names[(names.map(cell_kind) == "date") | names.str.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])")]
+        found = names[(names.map(cell_kind) == "date") | names.str.fullmatch(r"(19|20)\d\d[0-5]\d|[01]\d\.\d{4}")]
+        months, years = names[names.str.fullmatch(f"(?i){MONTH}")], [name for name in names[:15] if only(name, "year")]
+        if len(months) == 12 and years:
+            recipe.time, found = {"year": years[0]}, months
         return list(found) if len(found) > 1 and names[0] not in dates else []
     has_hours = any(table.holds[name] == "time" or only(name, "hour", "time") for name in names[:15])
     if not 23 <= len(names) <= 310 or has_hours or any(has_times(table, name) for name in dates):
@@ -126,7 +143,8 @@ def find_time(table: Table, recipe: Recipe, questions: Questions) -> None:
             table.refuse("no headings are dates or times of day. List them under `value` in the format.")
     if not recipe.time and not (recipe.across and recipe.kind == "sales"):
         _time_columns(table, recipe, questions)
-    if recipe.time and not ({"date", "week"} & set(recipe.parts) or {"year", "month"} <= set(recipe.parts)):
+    parts = {*recipe.parts, *(["month"] if recipe.across and recipe.kind == "sales" else [])}
+    if recipe.time and not ({"date", "week"} & parts or {"year", "month"} <= parts):
         table.refuse("`time` in the format needs a date, a week, or a year and a month.")
 
 

@@ -9,8 +9,11 @@ import pandas as pd
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.table import Table
-from clusterwise.reading.units import EXAMPLES, find_unit, parse_unit
+from clusterwise.reading.units import EXAMPLES, find_unit, in_brackets, parse_unit
 from clusterwise.reading.words import has, plain
+
+# "Use (kWh)", "Values in kW" or "Unit: Wh", with no figure after it.
+_UNIT_IN_TITLE = r"(?i)(?:[(\[]|\b(?:in|en|units?|uom|einheit)\b)[: ]*(?:in )?([^\s)\]]++)[)\]]?+(?![: =]*[\d.,]+ *$)"
 
 
 def _unit_column(table: Table, kind: str, questions: Questions) -> str | None:
@@ -29,9 +32,10 @@ def _unit_column(table: Table, kind: str, questions: Questions) -> str | None:
 
 def _title_unit(table: Table, kind: str) -> str | None:
     """A unit that the title gives for the table, and not for a figure of its own such as a contract's power."""
-    cells = [cell for row in table.title if not has(" ".join(row), "rating") for cell in row]
-    cells = [cell for cell in cells if re.search(r"(?i)\b(in|en|units?)\b|[(\[]", cell) or not plain(cell)]
-    found = {find_unit(kind, re.sub(r"\d[\d.,]* ?\w+", "", cell)) for cell in cells} - {None}
+    rows = [row for row in table.title if not has(" ".join(row), "rating")]
+    cells = [cell for row in rows for cell in row if not plain(cell)]
+    cells += [unit for row in rows for unit in re.findall(_UNIT_IN_TITLE, " ".join(row).strip())]
+    found = {find_unit(kind, cell) for cell in cells if not re.search(r"\d", cell)} - {None}
     return found.pop() if len(found) == 1 and kind != "temperature" else None
 
 
@@ -40,9 +44,9 @@ def find_units(table: Table, recipe: Recipe, questions: Questions) -> dict[str, 
     if isinstance(recipe.units, str):
         return dict.fromkeys(columns, parse_unit(kind, recipe.units))
     own = {name: find_unit(kind, table.heading(name)) for name in columns}
-    if recipe.wide and not all(own[name] and not re.match(r"(?i)[kmg]?wh? \w", name) for name in columns):
+    if recipe.wide and not all(own[name] and not re.match(r"(?i)[kmg]?w \w", name) for name in columns):
         for name in [name for name in columns if own[name]]:  # among names such as "MW Motors", a unit has brackets
-            own[name] = find_unit(kind, "".join(re.findall(r"[(\[].*?[)\]]", table.heading(name))))
+            own[name] = find_unit(kind, in_brackets(table.heading(name)))
     shared, setting = _unit_column(table, kind, questions), recipe.unit and parse_unit(kind, recipe.unit)
     fallback = setting or _title_unit(table, kind) or (recipe.default_unit and parse_unit(kind, recipe.default_unit))
     fallback = fallback or (None if recipe.wide else own[columns[0]])

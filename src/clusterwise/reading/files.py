@@ -103,16 +103,18 @@ def _text(path: Path, opened: Callable[[], IO[bytes]], size: int, given: Recipe)
         start = stream.read(2**25) + stream.readline()
     encoding = given.encoding or UnicodeDammit(start, user_encodings=["utf-8", "cp1252"]).original_encoding or "utf-8"
     text = start[: 2**22].decode(encoding, "replace").lstrip("\ufeff")
+    if "\0" in text[:100]:
+        raise ValueError(f"it is not {encoding} text")
     if text.lstrip().startswith("<"):
         _check_size(path, size, MAX_MARKUP_BYTES)
         with opened() as stream:
             return standards.green_button(path, stream)
     lines = [line for line in text.splitlines()[:HEAD_ROWS] if line.strip()]
     for separator in given.separator or "\t;,|":
-        widths = [len(row) for row in csv.reader(lines, delimiter=separator)]
-        if sum(width > 1 for width in widths) > len(widths) / 2:
+        rows = list(csv.reader(lines, delimiter=separator))
+        if sum(len(row) - (row[0] == "") > 1 for row in rows) > len(rows) / 2:  # a tab may shield an id from Excel
             break
-    columns = [str(position) for position in range(max(widths, default=1))]
+    columns = [str(position) for position in range(max(map(len, rows), default=1))]
     try:
         with opened() as stream:
             cells = pyarrow.csv.read_csv(

@@ -29,7 +29,8 @@ def _parse(table: Table, column: str, recipe: Recipe) -> np.ndarray:
     text = text.str.lower()
     text = text.mask(text.isin(MISSING | {marker.lower() for marker in recipe.missing or []}))
     text = text.replace(_TRUTH) if column in recipe.drivers else text
-    text = text.str.replace("[\\s\u00a0\u202f'’€$£%]", "", regex=True).str.replace("−", "-")
+    text = text.str.removesuffix(table.units.get(column, "").lower())
+    text = text.str.replace("[\\s\u202f'’€$£%*]", "", regex=True).str.replace("−", "-")
     text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^(.+)-$", r"-\1", regex=True)
     digits = rf"([0-9]+|[0-9]{{1,3}}([{group}][0-9]{{3}})+)([{decimal}][0-9]*)?|[{decimal}][0-9]+"
     wrong = (text.notna() & ~text.str.fullmatch(rf"[-+]?({digits})(e[-+]?[0-9]+)?")).to_numpy()[codes]

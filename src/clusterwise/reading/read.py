@@ -34,7 +34,8 @@ def _ids(table: Table, column: str) -> tuple[np.ndarray, pd.Series]:
     if damaged.any() and (~damaged).sum() == 1 and (ids != "").sum() > 1:
         ids = ids.mask(damaged, ids[~damaged].iloc[0])
     if (ids == "").any() and len(ids) > 1:
-        table.refuse("the id is empty. Fill it in.", table.cells.index[(ids == "").to_numpy()[codes].argmax()], column)
+        row = table.cells.index[(ids == "").to_numpy()[codes].argmax()]
+        table.refuse("the id is empty. Fill it in, or leave such rows out with `ignore: ['']` in the format.", row, column)
     merged = pd.factorize(ids.map(same_name))[0]
     return merged[codes], ids[~pd.Index(merged).duplicated()].reset_index(drop=True)
 

@@ -28,7 +28,7 @@ def _listed(value: Any) -> list[str]:
 TimeZone = Annotated[str, AfterValidator(_time_zone)]
 Names = Annotated[list[str], BeforeValidator(_listed)]
 Minutes = Annotated[int, Field(ge=1, le=1440)]
-Part = Literal["date", "year", "month", "week", "day", "hour", "minute"]
+Part = Literal["date", "year", "month", "week", "day", "hour", "quarter", "minute"]
 
 
 class Format(BaseModel):
@@ -46,7 +46,7 @@ class Format(BaseModel):
     dates: Annotated[str, Field(pattern="^(day|month|year)_first$|%")] | None = None
     periods: Minutes | None = None
     across: bool | None = None
-    stamps: Literal["start", "end"] | None = None
+    stamps: Literal["start", "middle", "end"] | None = None
     clock: TimeZone | None = None
     period: Literal["day", "week", "month"] | None = None
     id: Names | None = None
@@ -68,6 +68,7 @@ class Format(BaseModel):
     zeros: Literal["readings", "gaps", "before_start"] | None = None
     absent: Literal["missing", "zero", "repeat"] | None = None
     repeats: Literal["once", "add"] | None = None
+    last: Literal["whole", "part"] | None = None
     files: Literal["one_meter", "separate"] | None = None
 
 

@@ -1,6 +1,7 @@
 """From the time columns of a table to a stamp for each value."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.table import Table
-from clusterwise.reading.words import MONTH, WEEKDAY
+from clusterwise.reading.words import MONTH, MONTHS, WEEKDAY
 
 HOUR, DAY = 60, 1440
 MINUTE = pd.Timedelta(minutes=1)
@@ -21,12 +22,13 @@ TIME_OF_DAY = (
     r"(?:(?:\s*(?:UTC|GMT))?(?P<offset>\+\d\d?(?::?\d\d)?)|\D?\s*(?:[-–]|to)\s*\D?(?P<end>\d.*))?(?: #\d|\D*)$"
 )
 _INTERVAL = r"\s+(?:-|–|to)\s+"
-_OFFSET = r"[ T]\d.*\d(?:Z| ?[-+]\d\d(?::?\d\d)?)$"
+_OFFSET = r"[ T]\d.*\d(?:[Zz]| ?[-+]\d\d(?::?\d\d)?)$"
 _EXCEL_EPOCH = "1899-12-30"
 _SPELLINGS = (
     (WEEKDAY + r"(\d+[-/.]\d)", r"\1"),
     (r" ?(?:UTC|GMT) ?([-+])(\d)(:\d\d)?$", r" \g<1>0\2\3"),
     (r" ?(?:UTC|GMT) ?([-+])", r" \1"),
+    *((rf"(?i)\b(?:{foreign})[a-zé]*\.?([-/ ']*\d)", rf"{english}\1") for english, foreign in MONTHS.items()),
     (r" ?\(?\b(?:UTC|[A-Z]{2,3}[TZ])\)?$", ""),  # a clock's name is for the recipe's `clock` to say
     (r"(?i)^(\d{4}) ?m?(\d\d)$", r"\1-\2"),
     (r"^(\d{4})(\d\d)(\d\d)(\d\d)$", r"\1-\2-\3 \4:00"),
@@ -66,8 +68,9 @@ def _parse_dates(text: pd.Series, dates: str | None) -> pd.Series:
         return pd.to_datetime(text.str[:10].astype(int), unit="s", utc=True)
     if text.str.fullmatch(r"[2-6]\d{4}([.,]\d+)?").all():
         return pd.to_datetime(text.str.replace(",", ".").astype(float), unit="D", origin=_EXCEL_EPOCH)
-    if text.str.fullmatch(r"(?i)\d{4}[- ]?w\d\d?").all():  # an ISO week is known by its Monday
-        weeks = text.str.replace(r"(?i)[- ]?w", " ", regex=True) + " 1"
+    numbered = text.str.fullmatch(r"(?i)(19|20)\d\d[- ]?w?[0-5]?\d").all()
+    if numbered and text.str.contains(r"(?i)w|^\d{4}\D*(?:1[3-9]|[2-5]\d)").mean() > 0.2:  # ISO weeks, by their Mondays
+        weeks = text.str.replace(r"^(\d{4})\D*", r"\1 ", regex=True) + " 1"
         return pd.to_datetime(weeks, format="%G %V %u", errors="coerce")
     return _respelt(text, dates, aware)
 
@@ -81,7 +84,7 @@ def _respelt(text: pd.Series, dates: str | None, aware: bool) -> pd.Series:
     times = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=aware).dt.as_unit("us")
     # Month names and AM/PM need the lenient parser, which must not get to swap a bad month for the day.
     rest = times.isna() & text.str.contains(r"\d{4}|\d.*\D\d\d") & ~text.str.match(r"\d{4}\D(?:1[3-9]|[2-9]\d)\D")
-    if rest.any():
+    with suppress(ValueError, TypeError):  # offsets in some cells only, which then count as no dates
         times[rest] = pd.to_datetime(text[rest], format="mixed", errors="coerce", utc=aware).dt.as_unit("us")
     return times + pd.to_timedelta(midnight.astype(int), unit="D")
 
@@ -103,6 +106,8 @@ def _dates(table: Table, column: str, recipe: Recipe) -> Stamps:
     if recipe.period and "%" not in (recipe.dates or ""):  # a sale belongs to the day on its own clock
         text = text.str.replace(r",?[T ]\d\d?:\d\d.*", "", regex=True)
     ends = None
+    if re.search(r"/\d{4}-|\]$", text.iloc[0]):  # ISO 8601's intervals, and its offsets with a zone's name
+        text = text.str.replace(r"/(\d{4}-)", r" - \1", regex=True).str.replace(r"\[.*\]$", "", regex=True)
     if re.search(_INTERVAL + r".*\d", text.iloc[0]):
         halves = pc.split_pattern_regex(pa.array(text + " - "), _INTERVAL)
         text, ends = (pc.list_element(halves, half).to_pandas() for half in (0, 1))
@@ -155,7 +160,8 @@ def _joined(table: Table, parts: dict[str, str], recipe: Recipe) -> Stamps:
     else:
         cell = {part: table.cells[name].astype(str).str.strip() for part, name in parts.items()}
         if "week" in parts:
-            text = (cell.get("year", "") + cell["week"]).str.replace(r"^(\d{4})\D*", r"\1-W", regex=True)
+            text = (cell.get("year", "") + cell["week"]).str.replace(r"^\D*(\d\d?)\D+(\d{4})$", r"\2\1", regex=True)
+            text = text.str.replace(r"^(\d{4})\D*", r"\1-W", regex=True)
         else:
             text = cell["year"] + "-" + cell["month"] + "-" + cell.get("day", "1")
         name = next(iter(parts.values()))
@@ -167,19 +173,24 @@ def _joined(table: Table, parts: dict[str, str], recipe: Recipe) -> Stamps:
     valid = hours["number"].between(1, 25 * HOUR / recipe.periods) if recipe.periods else hours["minutes"] <= DAY
     _require(table, parts["hour"], valid.to_numpy(), "a time of day. Write 14 or 14:30.")
     stamps = _at(stamps.times, hours, recipe)
-    if "minute" in parts:
-        minutes = pd.to_numeric(table.cells[parts["minute"]], errors="coerce")
-        _require(table, parts["minute"], minutes.between(0, HOUR).to_numpy(), "a minute. Write 0 to 60.")
+    if column := parts.get("minute") or parts.get("quarter"):
+        minutes = pd.to_numeric(table.cells[column], errors="coerce")
+        minutes = minutes if "minute" in parts else 15 * (minutes - 1)
+        _require(table, column, minutes.between(0, HOUR).to_numpy(), "a minute from 0 to 60, or a quarter from 1 to 4.")
         return Stamps(stamps.times + minutes.to_numpy(int) * MINUTE)
     return stamps
 
 
 def _across(table: Table, recipe: Recipe) -> Stamps:
-    """The headings are dates, or the times of each row's day. Stamps run row by row."""
+    """The headings are dates, the months of each row's year or the times of its day. Stamps run row by row."""
     headings = Table(table.path, pd.DataFrame({"header": recipe.value}, [recipe.header] * len(recipe.value or [])))
     positions = np.tile(np.arange(len(headings.cells)), len(table.cells))
     if not recipe.time:
         return Stamps(_dates(headings, "header", recipe).times.take(positions))
+    if recipe.period:
+        years = table.cells[recipe.parts["year"]].astype(str).repeat(len(headings.cells))
+        months = headings.cells["header"].to_numpy()[positions] + " " + years
+        return _dates(Table(table.path, months.to_frame("month")), "month", recipe)
     hours = time_of_day(headings.cells["header"].reset_index(drop=True))
     _require(headings, "header", hours["number" if recipe.periods else "minutes"].notna().to_numpy(), "a time of day.")
     if hours["minutes"].iloc[-1] == 0:

@@ -15,7 +15,7 @@ from clusterwise.reading.words import cell_kind, has, only
 
 HEAD_ROWS = 200
 _SAMPLE_ROWS = 60
-_UNIT_CELL = r"(?i)\W*([^\d\s]*[/°][^\d\s]+|[kmg]?wh?|pcs|units|)\W*"
+_UNIT_CELL = r"(?i)\W*([^\d\s]*[/°][^\d\s]+|[kmg]?wh?|pcs|units|utc|)\W*|\[.*\]"
 
 
 @dataclass
@@ -26,8 +26,8 @@ class Table:
     cells: pd.DataFrame
     sheet: str = ""  # where a workbook has several in use
     found: dict[str, Any] = field(default_factory=dict)  # the recipe's encoding, separator and header
-    title: list[list[str]] = field(default_factory=list)  # the rows above the header
-    units: dict[str, str] = field(default_factory=dict)  # the row under the header, if it holds units
+    title: list[list[str]] = field(default_factory=list)  # the rows above the header, and footnotes
+    units: dict[str, str] = field(default_factory=dict)  # from a second row of headings, or from cells such as $0.12
     memo: dict[Any, Any] = field(default_factory=dict, init=False)  # spares reading the work done in describing
 
     def __str__(self) -> str:
@@ -57,7 +57,7 @@ class Table:
         """A column's different texts, and which of them each row has. Long tables repeat ids and stamps."""
         if column not in self.memo:
             codes, found = pd.factorize(self.cells[column], use_na_sentinel=False)
-            texts = pd.Series(found).astype(str).fillna("").str.strip()
+            texts = pd.Series(found).astype(str).fillna("").str.replace("\u00a0", " ").str.strip()
             self.memo[column] = codes, texts.str.replace(r'^="(.*)"$', r"\1", regex=True)  # ="007" shields from Excel
         return self.memo[column]
 
@@ -105,7 +105,8 @@ def _find_header(head: list[list[str]]) -> int:
 
     def merit(row: int) -> tuple[int, int]:
         named = sum(bool(cell) and used for cell, used in zip(head[row], in_use, strict=True))
-        return named + 2 * is_named(row), row
+        are_units = all(re.fullmatch(_UNIT_CELL, cell) for cell in head[row])
+        return named + (0 if are_units else is_named(row) + (row == above[-1])), row
 
     # A title such as "From, 2024-01-01, 5" looks like data, but the row after it does not.
     pairs = zip(full, full[1:], strict=False)
@@ -114,13 +115,55 @@ def _find_header(head: list[list[str]]) -> int:
     return max(above, key=merit) + 1 if above else 0
 
 
+def _units(names: list[str], below: list[list[str]]) -> tuple[dict[str, str], bool]:
+    """The columns' units, and whether they have a row of their own."""
+    first, second = ({cell_kind(cell) for cell in row[:100]} for row in (below[0], below[-1]))
+    if all(re.fullmatch(_UNIT_CELL, cell) for cell in below[0]) or (first <= {"text", "missing"} and "date" in second):
+        return dict(zip(names, below[0], strict=True)), True
+    signs = [re.search(r"(?i)[€$£%]|(?<=[\d ])k?wh?$", cell) for cell in below[0]]
+    return {name: sign[0] for name, sign in zip(names, signs, strict=True) if sign}, False
+
+
+def _longer_half(cells: pd.DataFrame) -> pd.DataFrame:
+    """Of two like tables side by side, such as days beside quarter-hours, the far longer one."""
+    names = [name for name in cells if not name.endswith(" #2")]
+    if list(cells) != names + [f"{name} #2" for name in names]:
+        return cells
+    halves = cells[names], cells.drop(columns=names).set_axis(names, axis=1)
+    short, long = sorted((half[half[names[0]] != ""] for half in halves), key=len)
+    return long if len(long) > 10 * len(short) else cells
+
+
+def _without_other_rows(table: Table) -> Table:
+    """Leave out empty rows, repeated headers, footnotes, and totals that stand where a date or an id should."""
+    cells = table.cells
+    lead, second = cells.iloc[:, 0].str.strip(), cells.iloc[:, 1].str.strip()
+    suspects = cells[second == ""]
+    bare = suspects.index[(suspects.iloc[:, 1:] == "").all(axis=1)] if len(suspects) else []
+    other = cells.index.isin([row for row in bare if not lead[row] or re.match(r"[#*]|\D*[^\W\d]{3}", lead[row])])
+    other |= (lead == cells.columns[0]) & (second == cells.columns[1])
+    labels = lead[lead.str.match(r"\D|\d{4}$|\S+ [a-zA-Z]{3}")].unique()
+    other |= lead.isin([label for label in labels if only(label, "total", "meters", "sales")])
+    if not other.all() and cell_kind(lead[~other].iloc[0]) == "date":
+        labels = [label for label in labels if cell_kind(label) != "date" or has(label, "total")]
+        other |= lead.isin([label for label in labels if has(label, "total", "summary") or label.isdecimal()])
+        worded = cells[lead.isin(labels) & ~other]
+        headers = worded[[not re.search(r"\d", "".join(row)) and all(row[:2]) for row in worded.to_numpy()]]
+        if any(has(" ".join(row), "export", "generation", "commodity") for row in headers.to_numpy()):
+            # Further tables follow. A column of their headings lets their rows be told apart like any others.
+            kinds = headers.agg(" ".join, axis=1).reindex(cells.index).ffill().fillna(" ".join(cells.columns))
+            cells, other = cells.assign(**{"table type": kinds}), other | lead.isin(labels)
+    notes = cells.tail(10)[other.tail(10)].to_numpy().tolist()
+    return replace(table, cells=cells, title=table.title + [row for row in notes if not any(row[1:])]).where(~other)
+
+
 def under_header(grid: Table, header: int | None) -> Table:
     """Name the columns of a grid of text, and leave out the rows that are not data."""
     cells = grid.cells.set_axis(pd.RangeIndex(1, len(grid.cells) + 1))
     top = cells.head(HEAD_ROWS if cells.shape[1] < 100 else max(40, (header or 0) + 2)).to_numpy().tolist()
     head = [[cell.strip().strip('\ufeff"') for cell in row] for row in top]
     if sum(sum(map(bool, row)) > 1 for row in head) < 2 or (header or 0) >= len(head):
-        grid.refuse("no table found. It needs a header and rows of times and values.")
+        grid.refuse("no table found. It needs a header and rows of times and values, or a `separator` in the format.")
     header = _find_header(head) if header is None else header
     labels = head[header - 1] if header else [""] * cells.shape[1]
     names: list[str] = []
@@ -128,32 +171,18 @@ def under_header(grid: Table, header: int | None) -> Table:
     for number, label in enumerate(labels, 1):
         seen[label] += 1
         names.append(f"column {number}" if not label else label if seen[label] == 1 else f"{label} #{seen[label]}")
-    units = {}
-    if header and all(re.fullmatch(_UNIT_CELL, cell) for cell in head[header]):
-        units = dict(zip(names, head[header], strict=True))
-    cells = cells.iloc[header + bool(units) :].set_axis(names, axis=1)
+    units, have_a_row = _units(names, head[header : header + 2])
+    cells = cells.iloc[header + have_a_row :].set_axis(names, axis=1)
     unnamed = [name for name, label in zip(names, labels, strict=True) if not label]
     cells = cells.drop(columns=[name for name in unnamed if (cells[name].str.strip() == "").all()])
     title = [row for row in head[: max(header - 1, 0)] if any(row)]
     table = replace(grid, cells=cells, found=grid.found | {"header": header}, title=title, units=units)
-    if cells.shape[1] > 1:
-        table = table.where(~_other_rows(cells))
-    if table.cells.empty or cells.shape[1] < 2:
+    if cells.shape[1] > 1 and len(cells):
+        table = _without_other_rows(replace(table, cells=_longer_half(cells)))
+    if table.cells.empty or table.cells.shape[1] < 2:
         table.refuse("there are no rows of times and values under the header. Export the data again.")
     last = cells.columns[-1]
     if header and last in unnamed and table.holds[last] == "number":
         row = (cells[last].str.strip() != "").idxmax()
         table.refuse("more cells than the header has. Name the column, or quote decimal commas.", row)
     return table
-
-
-def _other_rows(cells: pd.DataFrame) -> pd.Series:
-    """Empty rows, repeated headers, footnotes, and totals that stand where a date or an id should."""
-    lead, second = cells.iloc[:, 0].str.strip(), cells.iloc[:, 1].str.strip()
-    repeated = (lead == cells.columns[0]) & (second == cells.columns[1])
-    suspects = cells[second == ""]
-    bare = suspects.index[(suspects.iloc[:, 1:] == "").all(axis=1)] if len(suspects) else []
-    remarks = [row for row in bare if not lead[row] or re.match(r"[#*]|\D*[^\W\d]{3}", lead[row])]
-    labels = lead[lead.str.match(r"\D")].unique()
-    totals = [label for label in labels if has(label, "total") and only(label, "total", "meters", "sales")]
-    return repeated | lead.isin(totals) | cells.index.isin(remarks)

@@ -10,12 +10,13 @@ EXAMPLES = {
     "prices": ("EUR/MWh", "EUR/kWh", "c/kWh"),
     "temperature": ("C", "F"),
 }
-FOREIGN = re.compile(r"(?i)[€$£°%]|(?<![a-z\d])(m3|m³|k?varh?|kvah?|therms?|ccf|hz)(?![a-z\d])|[(\[] ?[vak] ?[)\]]")
+FOREIGN = re.compile(r"(?i)[€$£°%]|/ ?[km]wh|(?<![a-z\d])(m3|m³|k?varh?|kvah?|therms?|ccf|hz)(?![a-z\d])|[(\[] ?[vak] ?[)\]]")
 _PREFIX_TO_KILO = {"": 1e-3, "k": 1.0, "m": 1e3, "g": 1e6}
 _SPELLINGS = (
-    (r"(?:(k)ilo|(m)ega)?watts?", r"\1\2w"),
+    (r"(?:(k)ilo|(m)ega)?watt(?:s(?!t))?", r"\1\2w"),
+    (r"euro?(?=cent)|(?<=ct)€", ""),
     (r"(?<![a-z])([kmg])[ _]wh", r"\1wh"),
-    (r"w[-.·⋅*_ ]?h(?:ours?|r)?(?![a-z])", "wh"),
+    (r"w ?[-.·⋅∙•*×x_]? ?(?:h(?:ours?|rs?|eures?)?|stunden?)(?![a-z])", "wh"),
     (r"wh ?(?:/|per) ?h(?:our|r)?(?![a-z])", "w"),  # energy for each hour is power
     (r"(?<![a-z\d])[\d.,]+ ?[kmg]?w(?![a-z])", ""),  # "Charger 22 kW" is a rating
 )
@@ -35,9 +36,11 @@ def find_unit(kind: str, text: str) -> str | None:
     >>> [find_unit("meters", text) for text in ("energy(KWH/hh)", "kW.h", "kWh/h", "Charger 22 kW")]
     ['kWh', 'kWh', 'kW', None]
     """
-    text = text.lower()
+    text = re.sub(r"(?<=[a-z]{2})((?=kW)|(?<!k)(?=[A-Z]))", " ", text).lower()  # avgkW, TempF
     for spelling, standard in _SPELLINGS:
         text = re.sub(spelling, standard, text)
+    if kind != "prices":
+        text = re.sub(_PRICE, "", text)
     found = re.search({"prices": _PRICE, "temperature": _TEMPERATURE}.get(kind, _ENERGY), text)
     if found is None or kind not in EXAMPLES:
         return None
@@ -48,6 +51,10 @@ def find_unit(kind: str, text: str) -> str | None:
         return energy
     money = {"€": "eur", "£": "gbp", "$": "usd", "ct": "c", "snt": "c", "cent": "c"}.get(found[1], found[1])
     return f"{money.upper() if money in _CODES else money}/{energy}"
+
+
+def in_brackets(heading: str) -> str:
+    return "".join(re.findall(r"[(\[].*?[)\]]", heading))
 
 
 def parse_unit(kind: str, setting: str) -> str:

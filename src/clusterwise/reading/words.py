@@ -8,16 +8,19 @@ from clusterwise.files import DATA, read_yaml
 
 MISSING = {"", "-", "--", "---", "–", "—", "?", "n/a", "#n/a", "na", "n.a.", "n/e", "nan", "null", "none", "missing"}
 MISSING |= {"nd", "n/d", "k.a.", "no data", "unknown", "unavailable", "tieto puuttuu."}
-MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+MONTHS = {"jan": "ene|gen", "feb": "fév", "mar": "mär|mrz|mrt|maart", "apr": "avr|abr", "may": "mai|mei|maj|mag"}
+MONTHS |= {"jun": "juin|giu", "jul": "juil|lug", "aug": "aoû|ago", "sep": "set", "oct": "okt|ott", "nov": "nov"}
+MONTHS |= {"dec": "dez|dic|déc|des"}  # how their names start in other languages
+MONTH = f"(?:{'|'.join([*MONTHS, *MONTHS.values()])})[a-zé]*"
 WEEKDAY = r"^\pL+\.?,? +"  # any word before a date in figures
 _YEAR = r"(?:19|20)\d\d"
 _DATE = re.compile(
     rf"([^\W\d]+\.?,? +)?({_YEAR}[-/.]\d\d?[-/.]\d|\d\d?[-/.] ?\d\d?[-/.] ?(\d{{4}}|\d\d(\s|,|$)))"
     rf"|{_YEAR}([-/]| ?m|[- ]?w)\d\d?$|\d\d?[-/]{_YEAR}$|\d{{8}}[T ]\d|{_YEAR}[- ]{MONTH}"
-    rf"|(\w+,? )?(\d+\w{{0,2}}[-. ]*)?{MONTH}[-./ ,']*\d\d?",
+    rf"|(\w+,? )?(\d+\w{{0,2}}[-. ]*)?{MONTH}[-./ ,']*(\d\d|\d,)",
     re.IGNORECASE,
 )
-_NUMBER = re.compile(r"[-+−(]?[€$£]?[\d.,][\d.,'’\s]*(e[-+]?\d+)?([-€$£)%]|k?wh?)?", re.IGNORECASE)
+_NUMBER = re.compile(r"(?!\d\.\d\.)[-+−(]?[€$£]?[\d.,][\d.,'’\s]*(e[-+]?\d+)?([-€$£)%*]|k?wh?)?", re.IGNORECASE)
 _UNIT = re.compile(r"\b(?:[kmg]? ?wh?|(?:kilo|mega)?watts?(?: hours?)?)(?: hh?| hr)?\b")
 
 
