@@ -15,11 +15,11 @@ from clusterwise.data import batches, meters
 from clusterwise.data.catalogue import locate
 from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.contracts import read_contracts
-from clusterwise.tariff.pricing import lay_out
+from clusterwise.tariff.pricing import build_tariffs
 from tests.planted import meters_frame
 
 READINGS = meters_frame(days=90).rename(columns={"A&B_1 <x> $5%": "b", "=1+1": "c"})
-TARIFFS = lay_out(read_contracts(), READINGS.index)[0]
+TARIFFS = build_tariffs(read_contracts(), READINGS.index)[0]
 SETTINGS = {"timezone": "Europe/Helsinki", "unit": "kWh"}
 
 

@@ -68,7 +68,11 @@ class Download:
         times = {"s": index, "e": end, "last": end - pd.Timedelta(seconds=1), "epoch": index.as_unit("s").asi8}
         times |= {"utc": index.tz_convert("UTC"), "utc_end": end.tz_convert("UTC"), "cet": index.tz_convert("CET")}
         times |= {"cet_end": end.tz_convert("CET"), "e24": end.strftime("%H:%M").str.replace("00:00", "24:00")}
-        times |= {"n": use.groupby(index.date).cumcount() + 1, "hour_end": index.hour + 1, "row": range(1, len(use) + 1)}
+        times |= {
+            "n": use.groupby(index.date).cumcount() + 1,
+            "hour_end": index.hour + 1,
+            "row": range(1, len(use) + 1),
+        }
         return table.assign(**times, quarter=index.minute // 15 + 1, band=np.where(night, "Night", "Day"))
 
     def write(self, folder):
@@ -85,7 +89,10 @@ class Download:
 
     def read(self, path, **answers):
         given = {name.removeprefix(f"{self.kind}_"): value for name, value in (self.given | answers).items()}
-        zone, unit, form = given.get("timezone", None if self.names_zone else self.zone), *map(given.get, ("unit", "format"))
+        zone, unit, form = (
+            given.get("timezone", None if self.names_zone else self.zone),
+            *map(given.get, ("unit", "format")),
+        )
         if self.kind == "load":
             return read_load(path, zone, unit=unit, load_format=form).reading
         if self.kind == "prices":
@@ -95,8 +102,6 @@ class Download:
 
     def verify(self, reading):
         truth = self.values[{"meters": "use", "load": "mw", "prices": "price", "temperature": "degrees"}[self.kind]]
-        if self.kind in ("load", "temperature"):
-            truth = truth.resample("h").mean()
         fed, is_register = self.values["fed"], reading.recipe.cumulative and "_before" in self.rows
         assert_is(reading.frame, truth[:-1] if is_register else truth)
         assert str(reading.frame.index.tz) == self.zone

@@ -68,7 +68,6 @@ CASES = Path(__file__).parent / "cases"
 ANSWERS = {
     "all-negative": ("nearly all values are negative", {"sign": "negative"}),
     "ameren-two-usage-columns": ("several columns", {"value": "Usage #2"}),
-    "customer-as-product": ("named as the product's", {"id": "Description"}),
     "end-last-row-missing": ("start or end", {"stamps": "end"}),
     "end-utc": ("start or end", {"stamps": "end"}),
     "marker-999": ("-999 in row 7", {"missing": [-999]}),

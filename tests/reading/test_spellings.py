@@ -55,7 +55,8 @@ SPELLINGS = {
 
 
 def result(path, kind):
-    reading = read_sales(locate(path, kind)) if kind == "sales" else read(path, kind, timezone="Europe/Berlin")
+    form = {"units": "kWh"} if kind == "meters" else None  # they use more than homes do
+    reading = read_sales(locate(path, kind)) if kind == "sales" else read(path, kind, form, timezone="Europe/Berlin")
     return reading.frame.sort_index(axis=1)
 
 
@@ -149,7 +150,7 @@ ROWS = "".join(f"2021-03-13 {hour:02}:00,{hour}.5\n" for hour in range(24))
         ("time;kWh\n" + ROWS.replace(",", ";1").replace(".5", ",500"), "decimal or group thousands"),
         ("time,kWh\n" + ROWS.replace(".5", ",5"), "row 2: more cells than the header"),
         ("time,a,a\n" + ROWS.replace("\n", ",1\n"), "'a #2' may not be a series"),
-        ("time,a,b\n" + ROWS.replace("\n", ",2 kWh\n"), "column 'b': '2 kWh' is not a number"),
+        ("time,use\n" + ROWS.replace("\n", " kWh\n").replace("7.5 k", "7.5 "), "'7.5 Wh' is not a number"),
         ("time,kWh\n" + ROWS.replace(",7.5", ",７"), "row 9.*not a number"),
         ("time,reading\n" + ROWS, "Set `meters_unit: kWh`"),
         ("time,kWh\n" + ROWS + "2102-03-14 00:00,1\n", "mistyped year"),

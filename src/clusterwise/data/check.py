@@ -3,6 +3,7 @@
 import json
 import tempfile
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +70,8 @@ def _read(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:
         hours = load.frame
         facts = {"country": load.country, "faults": int(hours["fault"].sum()), "filled": int(hours["filled"].sum())}
         facts["also"] = [column for column in ("temperature", "operator") if hours[column].notna().any()]
-        reading, values = load.reading, hours["load"].mask(hours["filled"])
+        reading, values = load.reading, load.reading.frame["load"]
+        values = values.mask(hours["fault"].reindex(values.index, method="ffill", fill_value=True) | (values <= 0))
     else:
         if kind == "prices":
             zones = (given.get("prices_zone"), form, given.get("meters_timezone"))
@@ -106,6 +108,13 @@ def _comments(kind: str, reading: Reading, facts: Facts) -> list[str]:
     return [f"{name:<12} {value}" for name, value in [*shown.items(), *(("note", note) for note in reading.notes)]]
 
 
+def _stand_ins(questions: list[Question]) -> list[dict[str, str]]:
+    """Example answers, so that a file can be shown before its zone and unit are known."""
+    answers = {own.parameter: own.answers for own in questions if "format" not in own.parameter}
+    answers = {name: own if name.endswith("timezone") else own[:1] for name, own in answers.items()}
+    return [dict(zip(answers, choice, strict=True)) for choice in product(*answers.values())]
+
+
 def check(parameters: dict[str, Any], as_json: bool = False) -> str:
     """The facts of each input as JSON, or as comments above a study file. With JSON, open questions are raised."""
     from clusterwise.tariff.contracts import read_contracts
@@ -123,12 +132,13 @@ def check(parameters: dict[str, Any], as_json: bool = False) -> str:
             comments += [*_comments(kind, reading, found[kind]), ""]
         except OpenQuestions as error:
             questions += [question for question in error.questions if question not in questions]
-            stand_ins = {own.parameter: own.answers[0] for own in error.questions if "format" not in own.parameter}
-            zones |= {name: value for name, value in stand_ins.items() if name.endswith("timezone")}
-            with suppress(InputError):
-                if stand_ins and not as_json:
-                    comments += [*_comments(kind, *_facts(kind, given | stand_ins))]
-                    comments += [f"{'assumed':<12} {as_yaml(stand_ins)}, until you say", ""]
+            for stand_ins in _stand_ins(error.questions):
+                zones |= {name: value for name, value in stand_ins.items() if name.endswith("timezone")}
+                with suppress(InputError):  # the file's clock may change at another hour than this zone's
+                    if stand_ins and not as_json:
+                        comments += _comments(kind, *_facts(kind, given | stand_ins))
+                        comments += [f"{'assumed':<12} {as_yaml(stand_ins)}, until you say", ""]
+                    break
     if "contracts" in given:
         comments += [f"{'contracts':<12} {', '.join(read_contracts(given['contracts']).contracts)}", ""]
     if as_json:

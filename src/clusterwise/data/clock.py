@@ -63,6 +63,33 @@ def interval_lengths(stamps: np.ndarray, ends: bool = False) -> np.ndarray:
     return np.append(lengths, int(steps.iloc[-1]))[position]
 
 
+def on_steps(stamps: np.ndarray) -> np.ndarray:
+    """Loggers stamp their readings a minute or two late.
+
+    >>> on_steps(np.array([1, 15, 32, 46])).tolist(), on_steps(np.array([0, 15, 31, 45, 60])).tolist()
+    ([0, 15, 30, 45], [0, 15, 30, 45, 60])
+    """
+    distance = np.abs(np.diff(stamps[:1000]))
+    if len(distance) < 3 or np.median(distance) < 13 or not (distance % 5).any():
+        return stamps
+    nearest = (stamps + 7) // 15 * 15
+    return nearest if np.abs(stamps - nearest).max() <= 2 else stamps
+
+
+def without_false_changes(energy: Intervals) -> np.ndarray:
+    """Lengths, given that a reading four times as long holds about four times the energy. If not, rows are missing."""
+    lengths, counts = np.unique(energy.length, return_counts=True)
+    lengths, result = lengths[counts >= _SHORTEST_RUN], energy.length.copy()
+    for length in lengths[1:]:  # meters do change to a finer step, so only longer readings after that are in doubt
+        is_short = energy.length == lengths[0]
+        is_long = (energy.length == length) & (energy.start > energy.start[is_short].min())
+        if is_long.any():
+            near = np.abs(energy.start - energy.start[is_long].min()) < 7 * DAY  # seasons differ more than lengths
+            long, short = (pd.Series(energy.values[near & own].ravel()).abs().mean() for own in (is_long, is_short))
+            result[is_long] = lengths[0] if long < short * np.sqrt(length / lengths[0]) else length
+    return result
+
+
 def _in_utc(wall: np.ndarray, clock: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The earlier and the later meaning of each wall-clock time, and whether the clock skips it."""
     times = from_minutes(wall)
@@ -129,7 +156,7 @@ def without_duplicates(readings: Intervals, names: list[str], source: object) ->
             first, second = sorted(readings.rows[row - 1 : row + 1, min(series, readings.rows.shape[1] - 1)])
             raise InputError(
                 f"{source}, rows {first} and {second}: two different values of {names[series]!r} for the same "
-                "time. Remove one, or check the time zone if the clock changed then."
+                "time. Check the time zone if the clock changed then, or keep the later with `repeats: once` in the format."
             )
         kept[np.isnan(kept)] = extra[np.isnan(kept)]
     return (readings.take(np.delete(np.arange(len(readings.start)), later)) if len(later) else readings), len(later)

@@ -49,25 +49,27 @@ def side_by_side(frames: list[pd.DataFrame], step: int) -> pd.DataFrame:
     return pd.DataFrame(values, index, np.concatenate([frame.columns for frame in frames]), copy=False)
 
 
-def _merge(frames: list[tuple[Path, pd.DataFrame]], step: int, additive: bool) -> pd.DataFrame:
+def _merge(frames: list[tuple[Path, pd.DataFrame]], step: int, questions: Questions) -> pd.DataFrame:
     """Join files: different series side by side, the same series one after another."""
     first, last = min(frame.index[0] for _, frame in frames), max(frame.index[-1] for _, frame in frames)
     columns = pd.Index(list(dict.fromkeys(name for _, frame in frames for name in frame.columns)))
     cells = (last - first) // pd.Timedelta(minutes=step) * len(columns)
     check_grid(frames[0][0], first, last, cells, sum(frame.size for _, frame in frames))
-    timezone = frames[0][1].index.tz
+    timezone, additive = frames[0][1].index.tz, questions.given.kind == "meters"
     frames = [(path, clock.regrid(frame.tz_convert(timezone), step, additive)) for path, frame in frames]
     if sum(frame.shape[1] for _, frame in frames) == len(columns):
         return side_by_side([frame for _, frame in frames], step)
     index = side_by_side([frame.iloc[:, :0] for _, frame in frames], step).index
     values = np.full((len(index), len(columns)), np.nan)
+    frames.sort(key=lambda own: own[1].index[-1])
     for path, frame in frames:
         place = np.ix_(index.get_indexer(frame.index), columns.get_indexer(frame.columns))
         clashes = np.argwhere(np.abs(values[place] - frame.to_numpy()) > 1e-9)
-        if len(clashes):
+        if len(clashes) and questions.given.repeats != "once":
             time, name = frame.index[clashes[0, 0]], frame.columns[clashes[0, 1]]
             other = next(own for own, earlier in frames if name in earlier and time in earlier[name].dropna())
-            raise InputError(f"{other} and {path}: different values of {name!r} for {time}. Remove one.")
+            cause = f"different values of {name!r} for {time}. Remove one, or trust the file that runs on longer."
+            questions.ask(f"{other} and {path}", cause, {"repeats": "once"})
         values[place] = np.where(frame.isna(), values[place], frame)
     return pd.DataFrame(values, index, columns, copy=False)
 
@@ -85,12 +87,11 @@ def _name_meters(pieces: list[Piece], questions: Questions) -> None:
     for piece in pieces:
         alike[re.sub(_DATES_AND_COPIES, "", piece.stem), piece.path.parent].append(piece)
     groups = list(alike.values())
-    same_start = len({piece.reading.frame.index[0] for piece in pieces}) == 1
     in_doubt = len(groups) > 1 and _could_be_one([group[0] for group in groups])
     stems = Counter(piece.stem for piece in pieces)
     for (name, folder), group in alike.items():
         is_one = len(group) > 1 and answer != "separate" and _could_be_one(group)
-        in_doubt |= len(group) > 1 and not is_one and not same_start
+        in_doubt |= not is_one and len({piece.reading.frame.index[0] for piece in group}) > 1
         for piece in group:
             label = (name or folder.name) if is_one else piece.stem
             label = f"{folder.name}/{label}" if stems[piece.stem] > 1 else label
@@ -102,7 +103,6 @@ def _name_meters(pieces: list[Piece], questions: Questions) -> None:
 
 def join(pieces: list[Piece], exports: list[Piece], questions: Questions) -> Reading:
     """`exports` are the files of `meters_exports`."""
-    additive = questions.given.kind == "meters"
     _name_meters([piece for piece in pieces if list(piece.reading.frame.columns) == [""]], questions)
     found = {piece.reading.unit: piece.path for piece in pieces}
     if len(found) > 1:
@@ -123,11 +123,11 @@ def join(pieces: list[Piece], exports: list[Piece], questions: Questions) -> Rea
             stranger = frame.columns[names.index(None)] or path.stem  # type: ignore[arg-type]
             raise InputError(f"{path}: {stranger!r} feeds energy in, but no meter has that id. Give it its meter's.")
         frame.columns = names
-    frame = _merge(used, step, additive)
+    frame = _merge(used, step, questions)
     return replace(
         pieces[0].reading,
         frame=frame,
-        exports=_merge(fed_in, step, additive) if fed_in else None,
+        exports=_merge(fed_in, step, questions) if fed_in else None,
         missing=int(np.isnan(frame.to_numpy()).sum()),
         notes=list(dict.fromkeys(note for piece in pieces for note in piece.reading.notes)),
         files=list(dict.fromkeys(piece.path for piece in pieces + exports)),

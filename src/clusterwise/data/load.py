@@ -8,7 +8,7 @@ import pandas as pd
 
 from clusterwise.data import published
 from clusterwise.data.catalogue import Source, locate
-from clusterwise.data.clock import local_days
+from clusterwise.data.clock import HOUR, local_days, regrid
 from clusterwise.data.gaps import SHORT_GAP_HOURS, carry_forward, load_faults, short_gaps
 from clusterwise.data.joining import Piece, join
 from clusterwise.data.reading import Reading
@@ -75,7 +75,7 @@ def read_load(
         pieces = read_pieces(tables, questions)
         reading = join(pieces, [], questions)
     timezone = str(reading.frame.index.tz)
-    raw = reading.frame["load"]
+    raw = regrid(reading.frame, HOUR, additive=False)["load"]
     if (raw <= 0).sum() > raw.count() / 2:
         raise InputError(f"{reading.files[0]}: most values are zero or negative. Check the column, or use `meters`.")
     fault = load_faults(raw)
@@ -107,7 +107,8 @@ def read_load(
     def on_hours(other: Reading | None) -> pd.Series:
         if other is None:
             return pd.Series(float("nan"), hours)
-        return other.frame.iloc[:, 0].reindex(hours, method="nearest", tolerance="30min")
+        hourly = regrid(other.frame, HOUR, additive=False).iloc[:, 0]
+        return hourly.reindex(hours, method="nearest", tolerance="30min")
 
     frame["operator"] = on_hours(operator).where(lambda value: value > 0)
     degrees = _on_earth(on_hours(weather))

@@ -45,6 +45,7 @@ def _with_lengths(block: Intervals, recipe: Recipe, notes: list[str]) -> Interva
             notes.append("Left out the rows that cover a day or more.")
             return block.take(~summaries)
         return block
+    block.start = clock.on_steps(block.start)
     # Empty rows say nothing of the resolution: some lie off the grid, and some between the readings.
     ends, empty = recipe.stamps == "end", np.isnan(block.values).all(axis=1)
     if empty.sum() in (0, len(empty) - 1, len(empty)):
@@ -80,7 +81,8 @@ def _use_between(dials: Intervals) -> Intervals:
     edges = np.arange(round(dials.start[0] / step), round(dials.start[-1] / step) + 1) * step
     use = np.full((len(edges) - 1, dials.values.shape[1]), np.nan)
     for column, values in enumerate(dials.values.T):
-        known = ~np.isnan(values) & ((values != 0) | (np.fmax.accumulate(values) == 0))  # a dropout reads zero
+        shown = pd.Series(values).mask(values == 0)  # a dropout reads zero, and unlike a reset goes on where it was
+        known = ~np.isnan(values) & ~((values == 0) & (shown.bfill().fillna(np.inf) >= shown.ffill()).to_numpy())
         if known.sum() > 1:
             times, values = dials.start[known], values[known]
             inside = (edges[1:] > times[0]) & (edges[:-1] < times[-1])
@@ -90,7 +92,7 @@ def _use_between(dials: Intervals) -> Intervals:
 
 
 def _regular(table: Table, blocks: list[tuple[np.ndarray, Intervals]], recipe: Recipe) -> tuple[pd.DataFrame, int]:
-    """One frame of all channels, at their finest step or else hourly, and the file's usual step."""
+    """One frame of all channels, at their finest step (temperatures hourly), and the file's usual step."""
     kind, lengths = recipe.kind, np.concatenate([block.length for _, block in blocks])
     if len(lengths) < 2:
         table.refuse("there are too few readings. Export the data again.")
@@ -98,7 +100,7 @@ def _regular(table: Table, blocks: list[tuple[np.ndarray, Intervals]], recipe: R
     if usual > (DAY if kind in ("temperature", "prices") else HOUR):
         table.refuse(f"readings are {usual / HOUR:g} hours apart. Give hourly or finer {kind}.")
     common = counts.index[counts >= min(max(6, len(lengths) / 1000), counts.max())]
-    step = int(np.gcd.reduce([HOUR, *common])) if kind in ("meters", "prices") else HOUR
+    step = int(np.gcd.reduce([HOUR, *common])) if kind != "temperature" else HOUR
     blocks = [(channels, block) for channels, block in blocks if len(block.start)]
     edges = [edge for _, block in blocks for edge in block.start[[0, -1]]]
     cells = (max(edges) - min(edges)) // step * sum(len(channels) for channels, _ in blocks)
@@ -142,12 +144,17 @@ def to_reading(table: Table, recipe: Recipe, records: Records) -> Reading:
     exported = (records.exported[:, None] | np.isin(records.columns, recipe.export or [])).ravel() | recipe.all_exports
     blocks = []
     for channels, block in _blocks(records):
+        is_stated = block.length.any()
         block = _with_lengths(block, recipe, notes)
+        if recipe.cumulative and is_stated and not recipe.step:  # a register is read as its interval ends
+            block.start = block.start + block.length
+        elif energy.all() and not (is_stated or recipe.cumulative):
+            block.length = clock.without_false_changes(block)
         if (energy != additive).any():
             hours = block.length[:, None] / HOUR
             block.values *= np.where(energy[channels % width] == additive, 1, hours if additive else 1 / hours)
         block = _in_utc(block, None if records.times.tz else recipe.clock, recipe, notes)
-        if recipe.cumulative:  # of two readings within a minute, the later stands
+        if recipe.cumulative or recipe.repeats == "once":  # of two readings within a minute, the later stands
             block = block.take(~pd.Index(block.start).duplicated(keep="last"))
         block, dropped = clock.without_duplicates(block, list(names[channels]), table)
         if dropped:

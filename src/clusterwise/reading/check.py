@@ -11,7 +11,7 @@ from clusterwise.reading.read import Records
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.table import Table
 from clusterwise.reading.units import EXAMPLES, find_unit
-from clusterwise.reading.words import has, plain
+from clusterwise.reading.words import has, only, plain
 
 MAX_CELLS, MAX_YEARS = 500 * 10**6, 60
 _HOME_KW = 100  # about a gigawatt-hour a year
@@ -43,30 +43,37 @@ def _stray_dates(table: Table, records: Records) -> None:
             table.refuse(problem, records.rows[(records.times == stray).argmax()])
 
 
+def _markers(values: np.ndarray, extreme: float, kind: str) -> list[float]:
+    """The numbers around an extreme, if they seem to stand for missing values."""
+    if not (abs(extreme) >= 99 or (extreme == -1 and kind == "meters")):
+        return []
+    is_near = np.abs(values / extreme - 1) < 0.02
+    markers, rest = np.unique(values[is_near]), values[~is_near]
+    is_nines = set(f"{abs(extreme):g}") <= {"9", "."}
+    only_negative = extreme < 0 and not (rest < 0).any() and (is_nines or extreme == -1)
+    size = np.fmax.reduce(np.abs(rest), initial=0)
+    is_large = abs(extreme) >= 999 or (extreme < -1 and kind == "meters")
+    is_far = is_large and 0 < size * (5 if is_nines else 200) < abs(extreme)
+    return markers.tolist() if len(markers) <= 3 and (only_negative or is_far) else []
+
+
 def check_records(table: Table, records: Records, recipe: Recipe, questions: Questions) -> None:
     _stray_dates(table, records)
-    values = records.values[:, : len(recipe.value or [])]
+    values = records.values
     low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
-    if np.isnan(high):
-        return
-    is_use = recipe.kind in ("meters", "load", "sales") and not (recipe.all_exports or records.exported.any())
-    if is_use and low < 0 and recipe.sign is None and (values < 0).sum() > 10 * (values > 0).sum():
-        cause = "nearly all values are negative. Is use written as a negative number, or is this energy fed in?"
-        questions.ask(table, cause, {"sign": "negative"}, {"sign": "positive"})
+    if low < 0 and recipe.kind in ("meters", "load", "sales") and recipe.sign is None and not recipe.all_exports:
+        use = values[~records.exported[records.key], : len(recipe.value or [])]
+        if (use < 0).sum() > 10 * (use > 0).sum():
+            cause = "nearly all values are negative. Is use written as a negative number, or is this energy fed in?"
+            questions.ask(table, cause, {"sign": "negative"}, {"sign": "positive"})
     if recipe.missing is not None or recipe.kind in ("load", "temperature"):  # their faults are removed later
         return
-    for extreme in [value for value in (low, high) if abs(value) >= 99 or (value == -1 and recipe.kind == "meters")]:
-        is_nines = set(f"{abs(extreme):g}") <= {"9", "."}
-        rest = values[values != extreme]
-        size = np.fmax.reduce(np.abs(rest), initial=0)
-        only_negative = extreme < 0 and not (rest < 0).any() and (is_nines or extreme == -1)
-        is_far = size > 0 and abs(extreme) >= 999 and abs(extreme) > size * (5 if is_nines else 200)
-        if only_negative or is_far:
-            row = records.rows[(values == extreme).any(axis=1).argmax()]
-            cause = f"{extreme:.12g} in row {row} is far from all other values. Does it mark a missing one?"
-            questions.ask(
-                table, cause, {"missing": [int(extreme) if extreme % 1 == 0 else float(extreme)]}, {"missing": []}
-            )
+    if markers := list(dict.fromkeys(_markers(values, low, recipe.kind) + _markers(values, high, recipe.kind))):
+        row = records.rows[(values == markers[0]).any(axis=1).argmax()]
+        cause = f"{markers[0]:.12g} in row {row} is far from all other values. Does it mark a missing one?"
+        questions.ask(
+            table, cause, {"missing": [int(own) if own % 1 == 0 else own for own in markers]}, {"missing": []}
+        )
 
 
 def check_dials(table: Table, frame: pd.DataFrame, questions: Questions) -> None:
@@ -74,7 +81,7 @@ def check_dials(table: Table, frame: pd.DataFrame, questions: Questions) -> None
     window = frame.iloc[max(0, len(frame) // 2 - 250) :].head(500)
     steps = np.diff(window.to_numpy(), axis=0)
     rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
-    for position in np.flatnonzero((rises >= 30) & (rises > 8 * falls)):
+    for position in np.flatnonzero((rises >= 20) & (rises > 8 * falls)):
         if falls[position] <= 1 or window.iloc[:, position].nunique() > 30:
             whose = f" of {frame.columns[position]!r}" if frame.columns[position] else ""
             cause = f"the values{whose} keep rising. Are they a register's, or each interval's use?"
@@ -88,6 +95,8 @@ def _likeness(frame: pd.DataFrame, recipe: Recipe) -> str | None:
     is_solar = (night.max() == 0) & (noon.mean() > 2 * frame.mean())
     if is_solar.any() and not is_solar.all():
         return f"{frame.columns[is_solar][0]!r} follows the sun."
+    if flows := [name for name in frame if only(name, "export", "meters") or only(name, "generation", "meters")]:
+        return None if len(flows) == frame.shape[1] else f"{flows[0]!r} is named like energy fed in."
     if not recipe.wide:
         return None
     running = frame > 0
@@ -106,6 +115,11 @@ def check_sites(place: object, frame: pd.DataFrame, recipe: Recipe, questions: Q
     """Headings in an unknown language must not turn exports, registers or a cost into customers."""
     if not 1 < frame.shape[1] <= 4 or questions.given.wide is not None or questions.open:
         return
+    if recipe.id and frame.shape[1] == 2 and questions.given.id is None:
+        both = frame.dropna().to_numpy()
+        if len(both) < 0.9 * len(frame) and (both[:, 0] == both[:, 1]).all() and frame.count().sum() > 0.9 * len(frame):
+            cause = f"{frame.columns[0]!r} and {frame.columns[1]!r} continue each other. Are they one meter, or two?"
+            questions.ask(place, cause, {"id": [], "ignore": recipe.id, "files": "one_meter"}, {"id": recipe.id})
     if cause := _likeness(frame, recipe):
         use, *_, other = frame.between_time("23:00", "03:00").max().sort_values(ascending=False, kind="stable").index
         answers: list[dict] = [{"wide": bool(recipe.wide)}]

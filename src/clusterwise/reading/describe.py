@@ -20,6 +20,8 @@ from clusterwise.reading.words import cell_kind, has, only
 
 _COLUMN_KEYS = ("time", "end", "id", "value", "export", "sum_over", "temperature", "forecast", "drivers", "groups")
 
+_EXAMPLE_ZONES = ("Europe/Berlin", "Europe/Helsinki", "Europe/London", "America/New_York")
+
 
 @cache
 def _bundled(name: str) -> Any:
@@ -128,7 +130,7 @@ def _place(table: Table, recipe: Recipe, questions: Questions) -> None:
     if recipe.timezone is None:
         parameter = "load_timezone" if recipe.kind == "temperature" else f"{recipe.kind}_timezone"
         cause = "the local time zone is not in the file. Give yours; these are examples."
-        questions.ask_for(parameter, table, cause, "Europe/Helsinki", "America/New_York")
+        questions.ask_for(parameter, table, cause, *_EXAMPLE_ZONES)
         recipe.timezone = "UTC"
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from clusterwise.reading.describe_rows import FEW, PILOT_ROWS, free_columns
+from clusterwise.reading.describe_rows import FEW, PILOT_ROWS, OtherCommodity, free_columns
 from clusterwise.reading.numbers import read_numbers
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
@@ -133,6 +133,8 @@ def _many_values(table: Table, recipe: Recipe, numbers: list[str], questions: Qu
         columns = _find_exports(table, recipe, columns)
     if recipe.value:
         return
+    if not columns and kind == "meters" and (gas := [name for name in numbers if has(name, "commodity")]):
+        raise OtherCommodity(f"{table}: {gas[0]!r} is not electricity. If it is, name it as `value` in the format.")
     if not columns or (kind == "meters" and not recipe.all_exports and all(map(_is_generated, columns))):
         questions.ask(table, f"no column looks like {kind}. Is one of them?", *({"value": name} for name in numbers))
         columns = numbers[:1]

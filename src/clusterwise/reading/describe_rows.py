@@ -103,9 +103,10 @@ def _rows_of_meters(table: Table, name: str, recipe: Recipe) -> None:
 def find_rows(table: Table, recipe: Recipe, questions: Questions) -> None:
     if recipe.zone:
         recipe.keep = (recipe.keep or {}) | _rows_of_zone(table, recipe.zone)
-    for text in [" ".join(row) for row in table.title if recipe.kind == "meters" and not questions.given.value]:
+    titles = [table.path.stem, *map(" ".join, table.title)]
+    for text in titles if recipe.kind == "meters" and not questions.given.value else []:
         if only(text, "commodity", "meters", "type") and not re.search("(?i)ele[ck]tri|strom|power", text):
-            raise OtherCommodity(f"{table}: the title says {text.strip()!r}. Give electricity.")
+            raise OtherCommodity(f"{table}: it is called {text.strip()!r}. If it is electricity, name its `value`.")
         recipe.all_exports |= has(text, "type") and only(text, "export", "type")
     for name in [*free_columns(table, recipe), *(recipe.sum_over or []), *(recipe.export_rows or {})]:
         if table.holds[name] == "text" and recipe.kind == "meters":
@@ -120,7 +121,10 @@ def _meter_id(table: Table, recipe: Recipe) -> list[str]:
     ids = [name for name in free[:FEW] + free[FEW:][-3:] if only(name, "id", "place") and _is_code(table, name)]
     ids = [name for name in ids if table.holds[name] == "text" or not re.search(r"\d", name)]  # "Meter 3" is a meter
     if ids and _repeats(table, recipe) < _CLOCK_CHANGES:  # then numbers under "household" are readings if they vary
-        ids = [name for name in ids if table.holds[name] != "number" or len(table.texts(name)) <= 3]
+        has_use = any(has(name, "meters", "value") or find_unit("meters", name) for name in free) or recipe.columns
+        numbers = [name for name in ids if table.holds[name] == "number"]
+        codes = [name for name in numbers if has_use or table.texts(name).str.fullmatch(r"\d{5,}").all()]
+        ids = [name for name in ids if name not in numbers or (name in codes and len(table.texts(name)) <= 3)]
     if len(ids) > 1:  # the widest that tells the rows apart: a site keeps its number when its meter is changed
         ids.sort(key=lambda name: (round(_repeats(table, recipe, name), 2), len(table.texts(name))))
     return ids[:1]

@@ -88,7 +88,7 @@ def _time_columns(table: Table, recipe: Recipe, questions: Questions) -> None:
 
 
 def _headings_across(table: Table, recipe: Recipe) -> list[str]:
-    """The headings that are dates (products by months) or times of day (a day to a row), if the table is such."""
+    """The headings that are dates (products by months, or a day to a column) or times of day, if the table is such."""
     names = pd.Series(table.cells.columns)
     dates = [name for name in names[:15] if table.holds[name] == "date" and not has(name, "id", "product")]
     if recipe.kind == "sales":
@@ -97,10 +97,15 @@ def _headings_across(table: Table, recipe: Recipe) -> list[str]:
         if len(months) == 12 and years:
             recipe.time, found = {"year": years[0]}, months
         return list(found) if len(found) > 1 and names[0] not in dates else []
-    has_hours = any(table.holds[name] == "time" or only(name, "hour", "time") for name in names[:15])
+    days = names[names.map(cell_kind) == "date"]
+    if len(days) > 1 and not dates and (hours := _hour_parts(table, list(names[:3]))):
+        recipe.time = {"hour": hours["hour"]}
+        return list(days)
+    found = names[names.str.fullmatch(r"\D{0,12}\d{1,4}([:.h]\d\d.*|\s*[-–]\s*\d.*|\D*)")]
+    others = names[:15][~names.isin(found)]
+    has_hours = any(table.holds[name] == "time" or only(name, "hour", "time") for name in others)
     if not 23 <= len(names) <= 310 or has_hours or any(has_times(table, name) for name in dates):
         return []
-    found = names[names.str.fullmatch(r"(?i)\D{0,12}\d{1,3}([:.h]\d\d.*|\s*[-–]\s*\d.*|\s*[ap]m|)")]
     if len(found) < 23 or not dates and not any(only(name, "day") or only(name, "time") for name in names[:15]):
         return []
     return list(found) if (time_of_day(found)["minutes"].diff() > 0).mean() > 0.85 else []
@@ -143,8 +148,8 @@ def find_time(table: Table, recipe: Recipe, questions: Questions) -> None:
             table.refuse("no headings are dates or times of day. List them under `value` in the format.")
     if not recipe.time and not (recipe.across and recipe.kind == "sales"):
         _time_columns(table, recipe, questions)
-    parts = {*recipe.parts, *(["month"] if recipe.across and recipe.kind == "sales" else [])}
-    if recipe.time and not ({"date", "week"} & parts or {"year", "month"} <= parts):
+    parts = set(recipe.parts)
+    if not (recipe.across or {"date", "week"} & parts or {"year", "month"} <= parts):
         table.refuse("`time` in the format needs a date, a week, or a year and a month.")
 
 
@@ -161,14 +166,15 @@ def _period(table: Table, recipe: Recipe) -> Any:
 
 def describe_spelling(table: Table, recipe: Recipe, questions: Questions) -> None:
     parts = recipe.parts
-    if not recipe.dates and not parts:
+    if not recipe.dates and set(parts) <= {"hour"}:
         recipe.dates = _date_order(table, pd.Series(recipe.value), recipe, questions)
     elif not recipe.dates and "date" in parts and table.cells[parts["date"]].dtype.kind != "M":
         recipe.dates = _date_order(table, table.texts(parts["date"]), recipe, questions)
     if recipe.kind == "sales":
         recipe.period = recipe.period or _period(table, recipe)
     elif not recipe.periods and (recipe.across or "hour" in parts):
-        number = time_of_day(pd.Series(recipe.value) if recipe.across else table.texts(parts["hour"]))["number"]
-        fitting = [minutes for minutes in (60, 30, 15, 5) if DAY <= number.max() * minutes <= DAY + HOUR]
-        if fitting and (number >= 1).all():
+        number = time_of_day(table.texts(parts["hour"]) if "hour" in parts else pd.Series(recipe.value))["number"]
+        count = number.max() + (number.min() == 0)
+        fitting = [minutes for minutes in (60, 30, 15, 5) if DAY <= count * minutes <= DAY + HOUR]
+        if fitting and number.notna().all() and (number.min() > 0 or fitting[0] < HOUR):
             recipe.periods = fitting[0]

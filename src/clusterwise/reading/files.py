@@ -23,7 +23,7 @@ from clusterwise.reading.words import cell_kind, has
 
 MAX_TEXT_BYTES = 2 * 10**9
 MAX_MARKUP_BYTES = 200 * 10**6  # workbooks and XML, which take far more memory than their size
-TEXT, WORKBOOKS = {".csv", ".tsv", ".txt", ".xml"}, {".xlsx", ".xlsm", ".xls", ".ods"}
+TEXT, WORKBOOKS = {".csv", ".tsv", ".txt", ".xml", ""}, {".xlsx", ".xlsm", ".xls", ".ods"}
 
 
 def read_tables(path: Path, questions: Questions) -> Iterator[Table]:
@@ -87,7 +87,7 @@ def _workbook(path: Path, questions: Questions) -> Iterator[Table]:
 
 def _archive(path: Path, given: Recipe) -> Iterator[Table]:
     with zipfile.ZipFile(path) as archive:
-        members = [item for item in archive.infolist() if Path(item.filename).suffix.lower() in TEXT]
+        members = [item for item in archive.infolist() if Path(item.filename).suffix.lower() in TEXT and item.file_size]
         members = [item for item in members if not Path(item.filename).name.lower().startswith((".", "readme"))]
         if not members:
             raise InputError(f"{path}: holds no CSV or XML file. Unpack it and give the file.")

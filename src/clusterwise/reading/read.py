@@ -35,7 +35,9 @@ def _ids(table: Table, column: str) -> tuple[np.ndarray, pd.Series]:
         ids = ids.mask(damaged, ids[~damaged].iloc[0])
     if (ids == "").any() and len(ids) > 1:
         row = table.cells.index[(ids == "").to_numpy()[codes].argmax()]
-        table.refuse("the id is empty. Fill it in, or leave such rows out with `ignore: ['']` in the format.", row, column)
+        table.refuse(
+            "the id is empty. Fill it in, or leave such rows out with `ignore: ['']` in the format.", row, column
+        )
     merged = pd.factorize(ids.map(same_name))[0]
     return merged[codes], ids[~pd.Index(merged).duplicated()].reset_index(drop=True)
 
@@ -72,7 +74,8 @@ def _numbered(stamps: Stamps, values: np.ndarray, recipe: Recipe) -> tuple[pd.Da
     midnight = days.tz_localize(recipe.clock, True, "shift_forward")
     following = (days + DAY * MINUTE).tz_localize(recipe.clock, True, "shift_forward")
     count = ((following - midnight) / (recipe.periods * MINUTE)).to_numpy()
-    highest = pd.Series(stamps.number).groupby(count).max().drop(DAY / recipe.periods, errors="ignore")
+    filled = pd.Series(stamps.number).mask(np.isnan(values).all(axis=1))
+    highest = filled.groupby(count).max().drop(DAY / recipe.periods, errors="ignore")
     if stamps.number.max() * recipe.periods <= DAY and not (highest.index == highest).any():
         return stamps.times, None
     used = (stamps.number <= count) | (np.nan_to_num(values) != 0).any(axis=1)  # the rest pad days to equal length

@@ -83,7 +83,7 @@ def _respelt(text: pd.Series, dates: str | None, aware: bool) -> pd.Series:
     text = text.str.replace(r"([ T])24:00", r"\g<1>00:00", regex=True).where(text.str.contains(_OFFSET) == aware)
     times = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=aware).dt.as_unit("us")
     # Month names and AM/PM need the lenient parser, which must not get to swap a bad month for the day.
-    rest = times.isna() & text.str.contains(r"\d{4}|\d.*\D\d\d") & ~text.str.match(r"\d{4}\D(?:1[3-9]|[2-9]\d)\D")
+    rest = times.isna() & text.str.contains(r"\d{4}|\d.*[^\d:]\d\d") & ~text.str.match(r"\d{4}\D(?:1[3-9]|[2-9]\d)\D")
     with suppress(ValueError, TypeError):  # offsets in some cells only, which then count as no dates
         times[rest] = pd.to_datetime(text[rest], format="mixed", errors="coerce", utc=aware).dt.as_unit("us")
     return times + pd.to_timedelta(midnight.astype(int), unit="D")
@@ -146,6 +146,7 @@ def _at(days: pd.DatetimeIndex, hours: pd.DataFrame, recipe: Recipe) -> Stamps:
     """Join each day with its time."""
     if recipe.periods:
         number = hours["number"].to_numpy(int)
+        number = number + (number.min() == 0)
         return Stamps(days + (number - 1) * recipe.periods * MINUTE, np.full(len(days), recipe.periods), number)
     times = days + hours["minutes"].to_numpy(int) * MINUTE
     length = _until(times, hours["end"].to_numpy()) if hours["end"].notna().all() else None
@@ -170,7 +171,7 @@ def _joined(table: Table, parts: dict[str, str], recipe: Recipe) -> Stamps:
         return stamps
     codes, text = table.distinct(parts["hour"])
     hours = time_of_day(text).iloc[codes]
-    valid = hours["number"].between(1, 25 * HOUR / recipe.periods) if recipe.periods else hours["minutes"] <= DAY
+    valid = hours["number"].between(0, 25 * HOUR / recipe.periods) if recipe.periods else hours["minutes"] <= DAY
     _require(table, parts["hour"], valid.to_numpy(), "a time of day. Write 14 or 14:30.")
     stamps = _at(stamps.times, hours, recipe)
     if column := parts.get("minute") or parts.get("quarter"):
@@ -182,7 +183,7 @@ def _joined(table: Table, parts: dict[str, str], recipe: Recipe) -> Stamps:
 
 
 def _across(table: Table, recipe: Recipe) -> Stamps:
-    """The headings are dates, the months of each row's year or the times of its day. Stamps run row by row."""
+    """The headings hold what the time columns lack: the date, the month or the time of day. Stamps run row by row."""
     headings = Table(table.path, pd.DataFrame({"header": recipe.value}, [recipe.header] * len(recipe.value or [])))
     positions = np.tile(np.arange(len(headings.cells)), len(table.cells))
     if not recipe.time:
@@ -191,6 +192,10 @@ def _across(table: Table, recipe: Recipe) -> Stamps:
         years = table.cells[recipe.parts["year"]].astype(str).repeat(len(headings.cells))
         months = headings.cells["header"].to_numpy()[positions] + " " + years
         return _dates(Table(table.path, months.to_frame("month")), "month", recipe)
+    if list(recipe.parts) == ["hour"]:
+        hours = table.cells[recipe.parts["hour"]].repeat(len(headings.cells))
+        cells = pd.DataFrame({"hour": hours, "date": headings.cells["header"].to_numpy()[positions]})
+        return _joined(Table(table.path, cells), {"date": "date", "hour": "hour"}, recipe)
     hours = time_of_day(headings.cells["header"].reset_index(drop=True))
     _require(headings, "header", hours["number" if recipe.periods else "minutes"].notna().to_numpy(), "a time of day.")
     if hours["minutes"].iloc[-1] == 0:

@@ -27,12 +27,12 @@ def _table(path: Path, standard: str, rows: pd.DataFrame) -> Table:
 
 def is_nem12(lines: list[str]) -> bool:
     text = "\n".join(lines[:4]).replace('"', "")
-    return re.search(r"(?m)^200[,;]\w{10,11}[,;].*\n300[,;]\d{8}[,;]", text) is not None
+    return re.search(r"(?m)^200[,;]\w+[,;].*\n300[,;]\d{8}[,;]", text) is not None
 
 
 def nem12(grid: Table) -> Table:
     """AEMO's format: a 200 record opens a channel, and each 300 record is a day of it, on UTC+10 all year."""
-    days = []
+    days = {}  # a day that is sent again replaces the earlier one
     for number, row in enumerate(grid.cells.to_numpy(), 1):
         try:
             if row[0] == "200":
@@ -45,12 +45,13 @@ def nem12(grid: Table) -> Table:
                 kwh = np.array([cell or "nan" for cell in row[2 : 2 + count]], float) * _NEM12_UNITS[unit]
                 start = pd.date_range(row[1], periods=count, freq=f"{minutes}min", tz="Etc/GMT-10")
                 day = [meter, _NEM12_FLOWS[channel[0]], channel, start, minutes, np.nan if quality == "N" else kwh]
-                days.append(pd.DataFrame(dict(zip(_COLUMNS, day, strict=True)), [number] * count))
+                latest = pd.DataFrame(dict(zip(_COLUMNS, day, strict=True)), [number] * count)
+                days[meter, channel, row[1]] = latest
             elif row[0] == "400" and row[3] == "N" and channel[:1] in _NEM12_FLOWS:  # these intervals are null
-                days[-1].iloc[int(row[1]) - 1 : int(row[2]), -1] = np.nan
-        except (ValueError, LookupError, ZeroDivisionError) as error:
+                latest.iloc[int(row[1]) - 1 : int(row[2]), -1] = np.nan
+        except (ValueError, LookupError, NameError, ZeroDivisionError) as error:
             grid.refuse(f"not a NEM12 record ({error}). Export the data again.", number)
-    return _table(grid.path, "NEM12", pd.concat(days) if days else pd.DataFrame())
+    return _table(grid.path, "NEM12", pd.concat(days.values()) if days else pd.DataFrame())
 
 
 def green_button(path: Path, stream: IO[bytes]) -> Table:
@@ -87,4 +88,6 @@ def green_button(path: Path, stream: IO[bytes]) -> Table:
                 rows.append((point[1] if point else "", flow, "", start, seconds / 60, value * scale))
     table = pd.DataFrame(rows, range(1, len(rows) + 1), _COLUMNS)
     table = table[(table["flow"] != "net") | ~table["meter"].isin(table.loc[table["flow"] == "import", "meter"])]
+    finest = table.groupby(["meter", "flow", "start"])["minutes"].transform("min")
+    table = table[~(table["minutes"] > finest)]  # the same use may also be given by the hour
     return _table(path, "Green Button", table.assign(start=pd.to_datetime(table["start"], unit="s", utc=True)))

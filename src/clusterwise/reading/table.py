@@ -112,6 +112,7 @@ def _find_header(head: list[list[str]]) -> int:
     pairs = zip(full, full[1:], strict=False)
     first = next((row for row, following in pairs if is_data(row) and is_data(following)), full[1])
     above = [row for row in full if row < first and not is_data(row)]
+    above = [row for row in above if ("date", "date") not in zip(kinds[row], usual, strict=True)]
     return max(above, key=merit) + 1 if above else 0
 
 

@@ -10,7 +10,9 @@ EXAMPLES = {
     "prices": ("EUR/MWh", "EUR/kWh", "c/kWh"),
     "temperature": ("C", "F"),
 }
-FOREIGN = re.compile(r"(?i)[€$£°%]|/ ?[km]wh|(?<![a-z\d])(m3|m³|k?varh?|kvah?|therms?|ccf|hz)(?![a-z\d])|[(\[] ?[vak] ?[)\]]")
+FOREIGN = re.compile(
+    r"(?i)[€$£°%]|/ ?[km]wh|(?<![a-z\d])(m3|m³|k?varh?|kvah?|therms?|ccf|hz)(?![a-z\d])|[(\[] ?[vak] ?[)\]]"
+)
 _PREFIX_TO_KILO = {"": 1e-3, "k": 1.0, "m": 1e3, "g": 1e6}
 _SPELLINGS = (
     (r"(?:(k)ilo|(m)ega)?watt(?:s(?!t))?", r"\1\2w"),

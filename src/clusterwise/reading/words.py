@@ -78,5 +78,5 @@ def only(text: str, group: str, *allowed: str) -> bool:
 
 
 def same_name(name: object) -> str:
-    """Ids that differ only in letter case or spacing are one id."""
-    return "".join(str(name).casefold().split())
+    """Ids that differ only in letter case, spacing or a spreadsheet's .0 are one id."""
+    return "".join(str(name).casefold().split()).removesuffix(".0")
