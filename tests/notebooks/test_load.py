@@ -61,9 +61,13 @@ def test_every_task_is_scored_and_the_forecast_follows_the_readings(out):
     scores = table(out, "ahead_scores").fillna({"issue_time": ""})
     errors = scores.pivot(index=["issue_time", "weather"], columns="model", values="mape")
     assert len(errors) == 6 and (errors["recommended"] < 0.3 * errors["persistence"]).all()
-    assert errors["line"].notna().all() and errors.loc[("00:00", "observed"), ["mstl", "same_refits"]].notna().all()
+    assert errors[["line", "same_refits"]].notna().all(axis=None) and errors["mstl"].count() == 1
     assert errors.at[("00:00", "observed"), "recommended"] < errors.at[("00:00", "none"), "recommended"]
-    assert set(table(out, "ahead_tests").query("rival == 'persistence'")["verdict"]) == {"better"}
+    tests = table(out, "ahead_tests")
+    assert set(tests.query("rival == 'persistence'")["verdict"]) == {"better"}
+    assert set(tests.query("our_model == 'same_refits'")["rival"]) == {"gradient_boosting", "line", "paper_best"}
+    first = errors.loc["", "observed"]
+    assert tests.query("rival == 'line'")["mape_change"].iloc[0] == pytest.approx(first["same_refits"] - first["line"])
     future = table(out, "load_forecast")
     assert pd.Timestamp(future["time"][0]) == load_frame(80).index[-1] + pd.Timedelta(hours=1) and len(future) == 24
 

@@ -48,15 +48,16 @@ def hourly_days(inputs: LoadInputs, rows: np.ndarray, training: np.ndarray) -> D
 
     Hinge features max(T − knot, 0) are added, so that a linear term can follow both heating and cooling.
     """
-    table = inputs.X.iloc[rows].drop(columns="hour")
-    X = table.to_numpy(float, copy=True)
-    group = inputs.group[table.columns]
-    scaled = ~table.columns.isin(inputs.calendar)
-    if "temperature" in table:
-        hinged = group.isin(_HINGED).to_numpy()
-        knots = np.quantile(table["temperature"][training], _HINGE_QUANTILES)
+    names = inputs.X.columns[1:]  # the first is the hour, which these rows share
+    X = inputs.X.to_numpy()[rows, 1:].astype(float)
+    group = inputs.group.to_numpy()[1:]
+    scaled = ~names.isin(inputs.calendar)
+    holiday = X[:, group == "holiday"].sum(axis=1, dtype=np.float32)
+    if "temperature" in names:
+        hinged = np.isin(group, _HINGED)
+        knots = np.quantile(X[training, names.get_loc("temperature")], _HINGE_QUANTILES)
         X = np.hstack([X, *(np.maximum(X[:, hinged] - knot, 0) for knot in knots)])
-        group = pd.concat([group, *[group[hinged] + " hinges"] * len(knots)])
+        group = np.append(group, np.tile(group[hinged] + " hinges", len(knots)))
         scaled = np.pad(scaled, (0, len(group) - len(scaled)), constant_values=True)
     known = X[training][:, scaled]
     spread = known.std(axis=0)
@@ -70,7 +71,7 @@ def hourly_days(inputs: LoadInputs, rows: np.ndarray, training: np.ndarray) -> D
         day=(inputs.target[rows] / 24).astype(np.float32),
         day_of_year=time.day_of_year.to_numpy(np.float32),
         occasion=inputs.occasion[rows],
-        holiday=table[["holiday on a weekday", "holiday at a weekend"]].to_numpy().sum(axis=1),
+        holiday=holiday,
         weekend=(time.day_of_week >= 5).astype(np.float32),
     )
 
@@ -125,6 +126,6 @@ def covariance(days: Days, weights: Mapping[str, Any], xp: Any = np) -> Any:
     total += size * size[:, None] * (days.occasion == days.occasion[:, None])
 
     christmas = (days.day_of_year > 352) | (days.day_of_year < 8)  # 19 December to 7 January
-    size = weights["date size"] + weights["Christmas size"] * christmas * xp.ones_like(days.day)
+    size = weights["date size"] + weights["Christmas size"] * (christmas * xp.ones_like(days.day))
     total += size * size[:, None] * _fading(days.day_of_year / weights["date days"], xp)
     return total

@@ -12,7 +12,7 @@ from clusterwise.forecast.load.inputs import observed_load
 from clusterwise.forecast.load.paper import LAGS, paper_inputs
 
 # As in R's stl: locally constant seasons, two passes, and smoothers that are evaluated at every few points.
-_STL = {"seasonal_deg": 0, "inner_iter": 2, "outer_iter": 0, "trend_jump": 12, "low_pass_jump": 12}
+_STL = {"seasonal_deg": 0, "inner_iter": 2, "outer_iter": 0, "seasonal_jump": 2, "trend_jump": 24, "low_pass_jump": 24}
 
 
 def _issues(backtest: Backtest, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
