@@ -134,6 +134,7 @@ def test_models_run_alone_are_compared_and_replace_their_namesakes(notebook, tmp
     assert "nothing to compare" in notebook("04")[0]
     assert "no model 'fcm'" in notebook("03", load_model="fcm")[0]
     notebook("03", load_seeds=2, seed=5)
+    notebook("03", load_model="fcm_label", load_seeds=1)
     notebook("04")
     tests = table(tmp_path / "out", "load_tests", "model")
     assert tests["lower"].isna().to_dict() == {name: name == "fcm_label" for name in PAPERS}
