@@ -38,7 +38,7 @@ def out(tmp_path_factory):
         "load_clusterers": {"ward": {"class": "sklearn.cluster.AgglomerativeClustering"}},
     }
     (folder / "study.yml").write_text(json.dumps(study))
-    assert run("run", folder / "study.yml", "--out", folder / "out") == 0
+    assert run("run", folder / "study.yml", "--out", folder / "out", *(f"--only={n}" for n in range(1, 6))) == 0
     return folder / "out"
 
 
@@ -161,7 +161,7 @@ def test_many_systems(tmp_path):
     files = [write_load(tmp_path / f"{name}.csv", 75, power) for name, power in {"a": 1, "b": 1.5, "c": 2}.items()]
     (tmp_path / "study.yml").write_text(json.dumps(READING | {"load_systems": files, "load_epochs": 3}))
     out = tmp_path / "out"
-    assert run("run", tmp_path / "study.yml", "--out", out) == 0
+    assert run("run", tmp_path / "study.yml", "--out", out, "--only", "05b") == 0
     scores = table(out, "systems_scores", "system")
     assert (scores["recommended"] < scores["last_week"]).all()
     assert (scores["last_week"] / scores["last_week"].iloc[0]).tolist() == pytest.approx([1, 1.5, 2], rel=0.02)

@@ -7,6 +7,7 @@ names:
   kmeans_label: K-Means label as an input
   fcm_label: FCM label as an input
   persistence: Persistence
+  actual: Actual
   as_published: As published
   centred_inputs: Centred inputs and target
   two_layers: Two hidden layers
