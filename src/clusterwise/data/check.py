@@ -96,15 +96,11 @@ def _comments(kind: str, reading: Reading, facts: Facts) -> list[str]:
         if value := facts.get(name):
             text = f"{value:,.2f}" if isinstance(value, float) else value
             shown[name.replace("_", " ")] = ", ".join(value) if isinstance(value, list) else text
-    recipe = {
-        key: [*own[:5], "..."] if isinstance(own, list) and len(own) > 6 else own
-        for key, own in facts["recipe"].items()
-    }
+    recipe = {key: own for key, own in facts["recipe"].items() if own not in ([], {})}
     if len(units := set(recipe.get("units", {}).values())) == 1:
         recipe["units"] = units.pop()
-    shown["recipe"] = as_yaml(
-        {f"{kind}_format": {key: value for key, value in recipe.items() if value not in ([], {})}}
-    )
+    recipe |= {key: [*own[:5], "..."] for key, own in recipe.items() if isinstance(own, list) and len(own) > 6}
+    shown["recipe"] = as_yaml({f"{kind}_format": recipe})
     return [f"{name:<12} {value}" for name, value in [*shown.items(), *(("note", note) for note in reading.notes)]]
 
 

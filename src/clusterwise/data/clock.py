@@ -156,7 +156,7 @@ def without_duplicates(readings: Intervals, names: list[str], source: object) ->
             first, second = sorted(readings.rows[row - 1 : row + 1, min(series, readings.rows.shape[1] - 1)])
             raise InputError(
                 f"{source}, rows {first} and {second}: two different values of {names[series]!r} for the same "
-                "time. Check the time zone if the clock changed then, or keep the later with `repeats: once` in the format."
+                "time. If the clock changed then, check the zone. `repeats: once` in the format keeps the later."
             )
         kept[np.isnan(kept)] = extra[np.isnan(kept)]
     return (readings.take(np.delete(np.arange(len(readings.start)), later)) if len(later) else readings), len(later)

@@ -37,7 +37,8 @@ def _copies(table: Table, recipe: Recipe, questions: Questions) -> np.ndarray:
 
 def _rows(source: Source, questions: Questions) -> tuple[pd.DataFrame, pd.DataFrame, Recipe]:
     """A row for each figure, with its drivers in numbered columns; the series' keys; and the first file's recipe."""
-    rows, keys, recipes = [], [], []
+    rows: list[pd.DataFrame] = []
+    keys, recipes = [], []
     number_of: dict[str, int] = {}
     for table, recipe, records in read_all(published.tables(source, questions), questions, []):
         width, own = len(records.columns) if recipe.wide else 1, records.keys
@@ -92,11 +93,10 @@ def _once(rows: pd.DataFrame, recipe: Recipe, names: pd.Index, source: Source, q
     if len(clashes) and recipe.repeats is None:
         one, other = clashes.iloc[0], clashes.iloc[1]
         place = f"{source.files[min(one['file'], len(source.files) - 1)]}, row {one['first']}"
-        cause = (
-            f"{names[one['series']]!r} has two different figures for {str(one[cell[1]]).removesuffix(' 00:00:00')}; the "
-            f"other is in row {other['first']}{'' if one['file'] == other['file'] else ' of another file'}. "
-            "Are they to be added, or does the later replace the earlier?"
-        )
+        when, where = str(one[cell[1]]).removesuffix(" 00:00:00"), f"row {other['first']}"
+        where += "" if one["file"] == other["file"] else " of another file"
+        cause = f"{names[one['series']]!r} has two different figures for {when}; the other is in {where}. "
+        cause += "Are they to be added, or does the later replace the earlier?"
         apart = [] if recipe.id or recipe.wide or one["file"] == other["file"] else [{"files": "separate"}]
         questions.ask(place, cause, {"repeats": "add"}, {"repeats": "once"}, *apart)
     replaced = pd.MultiIndex.from_frame(figures.loc[figures.duplicated(cell, keep="last"), [*cell, *part]])

@@ -104,9 +104,8 @@ def _regular(table: Table, blocks: list[tuple[np.ndarray, Intervals]], recipe: R
     blocks = [(channels, block) for channels, block in blocks if len(block.start)]
     edges = [edge for _, block in blocks for edge in block.start[[0, -1]]]
     cells = (max(edges) - min(edges)) // step * sum(len(channels) for channels, _ in blocks)
-    check_grid(
-        table, *clock.from_minutes(np.array([min(edges), max(edges)])), cells, sum(b.values.size for _, b in blocks)
-    )
+    first, last = clock.from_minutes(np.array([min(edges), max(edges)]))
+    check_grid(table, first, last, cells, sum(block.values.size for _, block in blocks))
     grids = []
     for channels, block in blocks:
         distance = np.append(np.diff(block.start), block.length[-1])

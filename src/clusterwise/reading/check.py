@@ -26,9 +26,9 @@ def check_grid(place: object, first: pd.Timestamp, last: pd.Timestamp, cells: in
     nearly_empty = cells > 20 * 10**6 and cells > 50 * readings
     if cells > MAX_CELLS or nearly_empty or last.year - first.year > MAX_YEARS:
         raise InputError(
-            f"{place}: {readings:,} values from {first:%Y-%m-%d} to {last:%Y-%m-%d} need a grid of {cells:,}. The limits "
-            f"are {MAX_YEARS} years and {MAX_CELLS:,} cells, or fewer if nearly all are empty. Look for a mistyped "
-            "year, or split the meters over Parquet files."
+            f"{place}: {readings:,} values from {first:%Y-%m-%d} to {last:%Y-%m-%d} need a grid of {cells:,}. "
+            f"The limits are {MAX_YEARS} years and {MAX_CELLS:,} cells, or fewer if nearly all are empty. "
+            "Look for a mistyped year, or split the meters over Parquet files."
         )
 
 
@@ -117,17 +117,19 @@ def check_sites(place: object, frame: pd.DataFrame, recipe: Recipe, questions: Q
         return
     if recipe.id and frame.shape[1] == 2 and questions.given.id is None:
         both = frame.dropna().to_numpy()
-        if len(both) < 0.9 * len(frame) and (both[:, 0] == both[:, 1]).all() and frame.count().sum() > 0.9 * len(frame):
+        if len(both) < 0.9 * len(frame) < frame.count().sum() and (both[:, 0] == both[:, 1]).all():
             cause = f"{frame.columns[0]!r} and {frame.columns[1]!r} continue each other. Are they one meter, or two?"
             questions.ask(place, cause, {"id": [], "ignore": recipe.id, "files": "one_meter"}, {"id": recipe.id})
-    if cause := _likeness(frame, recipe):
+    if likeness := _likeness(frame, recipe):
         use, *_, other = frame.between_time("23:00", "03:00").max().sort_values(ascending=False, kind="stable").index
         answers: list[dict] = [{"wide": bool(recipe.wide)}]
+        cause = f"{likeness} Are these meters of their own, as the first answer says?"
         if recipe.wide:
             answers += [{"value": use, "export": other}, {"wide": False}, *({"value": name} for name in frame)]
         elif recipe.id:
             answers += [{"id": [], "export_rows": {recipe.id[0]: other}}, {"ignore": [other]}]
-        cause += " Are these meters of their own, as the first answer says? A file of energy fed in is meters_exports."
+        if not recipe.wide:
+            cause += " If one file holds the energy fed in, give it as `meters_exports: FILE`."
         questions.ask(place, cause, *answers)
 
 

@@ -113,7 +113,7 @@ def _start(table: Table, given: Recipe) -> Recipe:
         if not given.value:
             table.refuse(f"this is {layout['layout']} data, which is `{layout['kind']}`, not `{given.kind}`.")
         layout = {}
-    stored = Recipe(**{"kind": given.kind} | layout).model_dump(exclude_defaults=True)
+    stored = Recipe.model_validate({"kind": given.kind} | layout).model_dump(exclude_defaults=True)
     own = given.model_dump(exclude_defaults=True, exclude={"site"} if "site" in stored else None)
     return Recipe(**table.found | _in_full(table, stored, False) | _in_full(table, own, not given.all_exports))
 

@@ -9,7 +9,7 @@ from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.stamps import DAY, HOUR, MINUTE, read_stamps
 from clusterwise.reading.table import Table
-from clusterwise.reading.words import has, only
+from clusterwise.reading.words import has
 
 _CLOCKS = {  # summer names come first: cells that say GMT and BST are on London's clock
     "CES?T|MES?Z": "CET",

@@ -68,9 +68,12 @@ def _rows_of_zone(table: Table, zone: str) -> dict[str, list[str]]:
 
 def _rows_of_sales(table: Table, name: str, recipe: Recipe, questions: Questions) -> None:
     """Totals over the stores, and rows such as a budget or a cancelled order, are not sales."""
+    if name in (recipe.keep or {}):
+        return
     texts = list(table.texts(name).unique())
     rest = [text for text in texts if not only(text, "total", "place")] if has(name, "place") else texts
-    if len(texts) <= FEW and (unsold := [text for text in texts[:FEW] if only(text, "unsold")]) != texts and unsold:
+    unsold = [text for text in texts[:FEW] if only(text, "unsold")]
+    if 0 < len(unsold) < len(texts) <= FEW:
         rest = [text for text in texts if text not in unsold]
         cause = f"some rows say {unsold[0]!r} in the column {name!r}. Which rows are sales?"
         questions.ask(table, cause, *({"keep": (recipe.keep or {}) | {name: own}} for own in (rest, texts)))
@@ -111,9 +114,8 @@ def find_rows(table: Table, recipe: Recipe, questions: Questions) -> None:
     for name in [*free_columns(table, recipe), *(recipe.sum_over or []), *(recipe.export_rows or {})]:
         if table.holds[name] == "text" and recipe.kind == "meters":
             _rows_of_meters(table, name, recipe)
-        elif table.holds[name] == "text" and recipe.kind == "sales" and name not in (recipe.keep or {}):
-            if not has(name, "product", "remark"):
-                _rows_of_sales(table, name, recipe, questions)
+        elif table.holds[name] == "text" and recipe.kind == "sales" and not has(name, "product", "remark"):
+            _rows_of_sales(table, name, recipe, questions)
 
 
 def _meter_id(table: Table, recipe: Recipe) -> list[str]:

@@ -38,13 +38,13 @@ def read_tables(path: Path, questions: Questions) -> Iterator[Table]:
         elif suffix == ".zip":
             yield from _archive(path, given)
         else:
-            yield _text(path, partial(path.open, "rb"), path.stat().st_size, given)
+            yield _text(path, lambda: path.open("rb"), path.stat().st_size, given)
     except InputError:
         raise
     except (OSError, ValueError, LookupError, RuntimeError, csv.Error, zipfile.BadZipFile, CalamineError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(
-            f"{path}: unreadable ({cause}). Save it as UTF-8 CSV, xlsx or Parquet, or give its `encoding` in the format."
+            f"{path}: unreadable ({cause}). Save it as UTF-8 CSV, xlsx or Parquet, or set the format's `encoding`."
         ) from None
 
 
@@ -77,7 +77,7 @@ def _workbook(path: Path, questions: Questions) -> Iterator[Table]:
         }
         names = [name for name in sheets if size[name] >= min(12, max(size.values()))]
         if len(names) > 1:
-            answers = [{"sheet": names}, *({"sheet": name} for name in names)]
+            answers: list[dict] = [{"sheet": names}, *({"sheet": name} for name in names)]
             questions.ask(path, "several sheets hold figures. Which are to be read?", *answers)
     for name in names:
         if name not in sheets:

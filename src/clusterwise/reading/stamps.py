@@ -125,7 +125,7 @@ def _dates(table: Table, column: str, recipe: Recipe) -> Stamps:
 
 
 def time_of_day(text: pd.Series) -> pd.DataFrame:
-    """For `14:30`, `2:30 pm`, `1430`, `h14` or `14-15`: its `minutes`, its `number` if plain, its `end` and `offset`."""
+    """For `14:30`, `2:30 pm`, `1430`, `h14` or `14-15`: its `minutes`, `number` if plain, `end` and `offset`."""
     if text.str.fullmatch(r"\+?\d{4}").any():
         text = text.str.zfill(4).str.replace(r"(\d\d)$", r":\1", regex=True)
     parts = text.str.replace(r"^1(899|900)-\S+ ", "", regex=True).str.extract(TIME_OF_DAY)  # Excel's day zero
