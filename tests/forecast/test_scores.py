@@ -11,7 +11,6 @@ from clusterwise.forecast.scores import (
     diebold_mariano,
     holm,
     mean_difference,
-    seeds_test,
     verdict,
 )
 
@@ -42,7 +41,8 @@ def test_tests_match_scipy_and_statsmodels():
     loss, other = np.random.default_rng(0).normal([[0], [1]], [[1], [3]], (2, 12))
     paired = stats.ttest_rel(loss, other)
     assert mean_difference(loss, other)[1:] == pytest.approx((*paired.confidence_interval(), paired.pvalue))
-    assert seeds_test(loss, other) == pytest.approx(stats.ttest_ind(loss, other, equal_var=False).pvalue)
+    welch = stats.ttest_ind(loss, other, equal_var=False)
+    assert compare_over_seeds(np.tile(loss, (48, 1)), np.tile(other, (48, 1))).p_value == pytest.approx(welch.pvalue)
     p_values = pd.Series([0.03, 0.001, 0.4, 0.02])
     assert holm(p_values).tolist() == pytest.approx(multipletests(p_values, method="holm")[1])
 
@@ -61,7 +61,7 @@ def test_one_seed_or_a_missing_value_supports_no_claim():
     losses = np.random.default_rng(0).normal(size=(2400, 1))
     change = compare_over_seeds(losses - 5, losses[::-1])
     assert change.difference == pytest.approx(-5)
-    for p_value in (change.p_value, seeds_test([1.0], [2.0]), mean_difference(np.ones(1), np.zeros(1)).p_value):
+    for p_value in (change.p_value, mean_difference(np.ones(1), np.zeros(1)).p_value):
         assert verdict(-5, p_value) == "no clear difference"
     assert verdict(np.nan, 0.001) == "no clear difference"
     assert holm(pd.Series([np.nan, 0.03])).tolist() == pytest.approx([np.nan, 0.03], nan_ok=True)

@@ -109,6 +109,33 @@ def test_the_forecasts_parameters_change_it(notebook, tmp_path):
     assert len(totals) == len(settings)
 
 
+def test_the_periods_and_the_weather_follow_their_parameters(notebook, tmp_path):
+    hours = pd.date_range(load_frame(80).index[-1], periods=30, freq="h")
+    pd.Series(30.0, hours, name="temperature").rename_axis("time").to_csv(tmp_path / "tomorrow.csv")
+    settings = {
+        "test_start": "2021-04-05",
+        "test_end": "2021-04-15",
+        "temperature_forecast": f"{tmp_path}/tomorrow.csv",
+    }
+    notebook("05", forecast_only=True)
+    before = table(tmp_path / "out", "load_forecast")
+    assert notebook("01", load=f"{tmp_path}/load.csv", **READING, **settings) is None
+    quality = table(tmp_path / "out", "load_quality", "period")
+    assert quality.loc["test", ["first_day", "last_day"]].tolist() == ["2021-04-05", "2021-04-15"]
+    notebook("05", forecast_only=True)
+    after = table(tmp_path / "out", "load_forecast")
+    assert (set(before["weather"]), set(after["weather"])) == ({"none"}, {"given"})
+    assert after["time"].equals(before["time"]) and (after["forecast"] != before["forecast"]).all()
+
+
+def test_the_choice_of_clusters_follows_its_parameters(notebook, kernel):
+    errors = set()
+    for setting in ({}, {"seed": 1}, {"load_epochs": 3}, {"load_scale": 2}):
+        assert notebook("02", **({"load_epochs": 1, "load_scale": 7} | setting)) is None
+        errors.add(kernel.send("print(by_count[4])")[0]["text"])
+    assert len(errors) == 4
+
+
 def test_the_papers_rival_follows_02_and_the_refits_reach_the_regressors(out, kernel, notebook, tmp_path):
     def errors(folder):
         return (

@@ -13,6 +13,8 @@ from clusterwise.errors import InputError
 # Days off for most people that the holidays package files under neither "public" nor "de_facto":
 # Denmark's Christmas Eve and New Year's Eve, and the feasts of the majority's church.
 _FURTHER_CATEGORIES = {"DK": "optional", "ME": "orthodox", "MK": "orthodox"}
+# Kept in most regions, but by a minority of the people: Germany's Reformation Day.
+_MINORITY_DAYS = {"DE": "10-31"}
 
 
 @cache
@@ -28,7 +30,7 @@ def _days_off(country: str, year: int) -> dict[date, str]:
     days = dict(holidays.country_holidays(code, region or None, year, categories=categories))
     if not region:
         regions = [holidays.country_holidays(code, part, year, categories=categories) for part in calendar.subdivisions]
-        votes = Counter(day for regional in regions for day in regional)
+        votes = Counter(day for regional in regions for day in regional if f"{day:%m-%d}" != _MINORITY_DAYS.get(code))
         for regional in regions:
             days = {day: name for day, name in regional.items() if 2 * votes[day] > len(regions)} | days
     return days

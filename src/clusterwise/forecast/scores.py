@@ -128,18 +128,6 @@ def holm(p_values: pd.Series) -> pd.Series:
     return (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1).reindex(p_values.index)
 
 
-def paired_test(loss: pd.Series, other: pd.Series) -> float:
-    """Wilcoxon's signed-rank p-value over products or customers."""
-    difference = (loss - other).dropna()
-    return float(stats.wilcoxon(difference).pvalue) if (difference != 0).any() else 1.0
-
-
-def seeds_test(scores: Any, other: Any) -> float:
-    """Welch's p-value between two models' scores over seeds. It is NaN with one seed."""
-    difference = np.mean(scores) - np.mean(other)
-    return _t_test(difference, _independent_noise(scores), _independent_noise(other)).p_value
-
-
 def verdict(difference: float, p_value: float) -> str:
     """Put a change in error, negative for an improvement, into words. A missing value supports no claim.
 
@@ -151,21 +139,3 @@ def verdict(difference: float, p_value: float) -> str:
     if p_value < SIGNIFICANCE and difference > 0:
         return "worse"
     return "no clear difference"
-
-
-def scaled_errors(history: np.ndarray, actual: np.ndarray, forecast: np.ndarray) -> pd.DataFrame:
-    """MASE and RMSSE for each product (column). Both are undefined where its history never changes.
-
-    MASE divides by the history's mean change over 12 months, as the Monash archive does.
-    RMSSE divides by the mean squared change over one month, as the M5 competition does.
-    """
-    error, past = pd.DataFrame(forecast - actual), pd.DataFrame(history)
-    seasonal, monthly = past.diff(12).abs().mean(), (past.diff() ** 2).mean()
-    return pd.DataFrame(
-        {
-            "mase": error.abs().mean() / seasonal.where(seasonal > 0),
-            "rmsse": np.sqrt((error**2).mean() / monthly.where(monthly > 0)),
-            "error": error.sum(),
-            "sold": pd.DataFrame(actual).where(error.notna()).abs().sum(),
-        }
-    )

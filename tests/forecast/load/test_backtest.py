@@ -64,6 +64,18 @@ def test_regressors_are_refitted_on_schedule(refit_days, fits):
     assert len(np.unique(backtest.changes(DummyRegressor(), backtest.test))) == fits
 
 
+def test_work_that_models_share_changes_no_forecast():
+    models = {"daily": HourlyProcess(), "held": HourlyProcess(daily=False), "plain": HourlyProcess(robust=False)}
+    models["ridge"] = HourlyRidge(robust=True)
+    shared = Backtest(load_frame(), "GR", TASKS[1], refit_days=7)
+    calibrated = shared.with_intervals(models["daily"])["forecast"]
+    for period in ("validation", "test"):
+        for name, model in models.items():
+            alone = Backtest(load_frame(), "GR", TASKS[1], refit_days=7).forecasts({name: model}, period)
+            assert alone.equals(shared.forecasts({name: model}, period))
+    assert calibrated.equals(shared.forecasts(models)["daily"])
+
+
 def test_a_blend_lies_between_its_parts():
     backtest = Backtest(load_frame(), "GR", TASKS[1])
     table = backtest.forecasts({"a": Persistence(), "b": LastWeek(), "blend": Blend(Persistence(), LastWeek(), 0.25)})
