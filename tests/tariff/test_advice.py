@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 
 from clusterwise.cluster.profiles import represent
 from clusterwise.data.meters import Part
-from clusterwise.tariff.advice import Crowd, Trial, held_out, mean_over_customers
+from clusterwise.tariff.advice import Crowd, Trial, held_out, mean_over_customers, tariffs_as_expected
 from clusterwise.tariff.advisers import (
     BySegment,
     Cheapest,
@@ -91,18 +91,17 @@ def test_advisers_see_neither_later_prices_nor_the_customers_later_readings(firs
     assert after.evidence.equals(before.evidence)
     if past_only:
         assert after.training_bills.drop("007").equals(before.training_bills.drop("007"))
-        assert after.training_evidence.equals(before.training_evidence)
+        assert after.training_evidence.drop("007").equals(before.training_evidence.drop("007"))
 
 
-@pytest.mark.parametrize(("first_year", "expected"), [("2018", (20 + 60) / 2), ("2019", 60)])
-def test_expected_prices_lie_halfway_between_the_window_and_the_year_before(first_year, expected):
+@pytest.mark.parametrize(("first_year", "expected"), [("2018", [60, 50, 40]), ("2019", [60, 60, 60])])
+def test_expected_prices_move_from_the_windows_halfway_to_the_year_befores(first_year, expected):
     prices = steady(first_year, "2020", value=500.0)
+    prices[:"2018-12-31"] = 20
+    prices["2019-01-01":"2019-01-14"] = 60
     crowd = crowd_of(meters_frame(4), offers(spot={"spot": {}}), prices)
-    window = crowd.windows(14, 3)[1]
-    prices[crowd.index[window]] = 60
-    trial = crowd_of(meters_frame(4), offers(spot={"spot": {}}), prices.mask(prices.index.year == 2018, 20))
-    trial = trial.new_customer(window, None)
-    assert (trial.training_bills / trial.bills)["spot"].to_numpy() == pytest.approx(expected / 500)
+    (tariff,) = tariffs_as_expected(crowd.tariffs, crowd.year_before, crowd.index, crowd.windows(14, 3)[0])
+    assert 1000 * tariff.price[24 * np.array([14, 14 + 45, 200])] == pytest.approx(expected, abs=0.1)
 
 
 def test_views_from_other_seasons_teach_how_far_a_projection_misleads():
@@ -112,7 +111,9 @@ def test_views_from_other_seasons_teach_how_far_a_projection_misleads():
     groups = {}
     for suffix, seen in zip(["", " 1", " 2", " 3"], true + noise + [[0], [5], [5], [5]], strict=True):
         groups[f"projected{suffix}"] = pd.DataFrame({"a": 100 + seen, "b": 100 - seen})
+        groups[f"real{suffix}"] = pd.DataFrame({"a": 100 + true, "b": 100 - true})
         groups[f"habits{suffix}"] = pd.DataFrame({"unevenness": np.zeros(300)})
+    del groups["real"]
     evidence = pd.concat(groups, axis=1)
     expected = clone(CORRECTED).fit(evidence, evidence["projected"].to_numpy()).expected_bills(evidence)[:, 0] - 100
     assert np.polyfit(true, expected, 1) == pytest.approx([1 / (1 + 3 / 4), 0], abs=0.08)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.ndimage import distance_transform_edt
 from sklearn.base import clone
 from sklearn.model_selection import GroupKFold
 
@@ -20,6 +21,7 @@ from clusterwise.tariff.estimate import LikeDays, with_estimates
 from clusterwise.tariff.pricing import Charges, Tariff
 
 FOLDS = 5
+_PRICE_MEMORY_DAYS = 90
 _OTHER_SEASONS = (0.25, 0.5, 0.75)  # shares of the period by which a window is moved
 Representation = Callable[[pd.DataFrame], np.ndarray]
 
@@ -55,14 +57,16 @@ def tariffs_as_expected(
 ) -> list[Tariff]:
     """The tariffs as they could be foreseen at the end of `window`.
 
-    Fixed rates are known. Exchange prices are not, so we expect the window's mean week, averaged with the prices of
-    the year before if there are any. That average forecasts the level better than either: see docs/segments.md.
+    Fixed rates are known. Exchange prices are not, so we expect the window's mean week. Where the year before has
+    prices, their weight grows with the distance from the window, to a half. docs/segments.md gives the evidence.
     """
     hours = hour_of_week(index)
+    days_away = distance_transform_edt(~window) * step_of(index) / (24 * 60)
+    weight = np.minimum(days_away / _PRICE_MEMORY_DAYS, 1) / 2 if year_before else 0
 
     def forecast(rate: np.ndarray, earlier_rate: np.ndarray) -> np.ndarray:
         repeated = group_means(rate[window, None], hours[window], 168)[hours, 0]
-        return (repeated + earlier_rate) / 2 if year_before else repeated
+        return (1 - weight) * repeated + weight * earlier_rate
 
     def expected(charges: Charges, earlier: Charges) -> Charges:
         if charges.parts.follows_exchange:
@@ -120,17 +124,23 @@ class Crowd:
         return Part(readings, None if self.meters.exports is None else self.meters.exports.reindex_like(readings))
 
     def _other_views(self, window: np.ndarray, tariffs: list[Tariff], learnt: np.ndarray) -> list[pd.DataFrame]:
-        """The customers' habits and projected bills in the `learnt` rows, had they been seen in other seasons."""
+        """The customers' habits, projected bills and real bills, had they been seen in other seasons.
+
+        The billed rows move along with the window, and neither leaves the `learnt` rows.
+        """
         week = 7 * 24 * 60 // step_of(self.index)
         views = []
         for number, share in enumerate(_OTHER_SEASONS, 1):
-            rows = np.roll(window, week * round(share * len(window) / week)) & learnt
-            if rows.sum() <= window.sum() / 2:
+            shift = week * round(share * len(window) / week)
+            rows = np.roll(window, shift) & learnt
+            billed = np.roll(learnt, shift) & learnt
+            if min(rows.sum(), billed.sum()) <= window.sum() / 2:
                 continue
             seen = self._seen_in(rows)
             if seen.readings.shape[1] >= MIN_CUSTOMERS:
-                projected = _projection(seen, self.index).totals(tariffs, learnt)
-                view = gather_evidence(seen.readings, projected=projected)
+                projected = _projection(seen, self.index).totals(tariffs, billed)
+                real = self.usage.totals(tariffs, billed).loc[projected.index]
+                view = gather_evidence(seen.readings, projected=projected, real=real)
                 views.append(view.rename(columns={group: f"{group} {number}" for group, _ in view}, level=0))
         return views
 

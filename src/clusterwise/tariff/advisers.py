@@ -3,7 +3,7 @@
 `fit(evidence, bills)` learns from some customers what their readings went on to cost. `predict(evidence)` gives the
 position of the contract that it advises for each customer. `evidence` comes from `advice.gather_evidence`: one row for
 each customer, in the groups of columns `own`, `projected`, `shape` and `habits`. `bills` is customers by contracts.
-In `fit`, further groups such as `projected 1` and `habits 1` show the same customers as seen in other seasons.
+In `fit`, groups such as `projected 1`, `habits 1` and `real 1` (bills) show the same customers in other seasons.
 """
 
 from typing import Any, Self
@@ -141,15 +141,14 @@ class CorrectedProjection(BaseEstimator):
         return np.hstack([relative, doubtful_part, habits.to_numpy()])
 
     def fit(self, evidence: pd.DataFrame, bills: np.ndarray) -> Self:
-        features, errors = [], []
-        for view in evidence.columns.unique(0):
-            if not view.startswith("projected"):
-                continue
-            projected = evidence[view].to_numpy()
-            seen = ~np.isnan(projected[:, 0])
-            if seen.any():
-                features.append(self._features(projected, evidence[view.replace("projected", "habits")])[seen])
-                errors.append((relative_bills(bills) - relative_bills(projected))[seen])
+        views = [(evidence["projected"].to_numpy(), evidence["habits"], bills)]
+        for group in evidence.columns.unique(0):
+            name, _, number = group.partition(" ")
+            if name == "real" and (seen := evidence[group].notna().all(axis=1).to_numpy()).any():
+                projected, habits, real = (evidence[f"{part} {number}"][seen] for part in ("projected", "habits", name))
+                views.append((projected.to_numpy(), habits, real.to_numpy()))
+        features = [self._features(projected, habits) for projected, habits, _ in views]
+        errors = [relative_bills(real) - relative_bills(projected) for projected, _, real in views]
         self.regressor_ = clone(self.regressor).fit(_on_first_mean(features), _on_first_mean(errors))
         return self
 

@@ -113,8 +113,9 @@ class Usage:
             rows, kwh = rows[counted], kwh[counted]
 
         peak = np.full((len(self.months), kwh.shape[1]), np.nan)
-        month_starts = _run_starts(self._month[rows]) if len(rows) else []
-        for start, stop in pairwise([*month_starts, len(rows)]):
+        if not len(rows):
+            return peak
+        for start, stop in pairwise([*_run_starts(self._month[rows]), len(rows)]):
             if peaks == 1:  # the same result, sooner
                 peak[self._month[rows[start]]] = kwh[start:stop].max(axis=0)
                 continue
@@ -156,8 +157,8 @@ class Usage:
             return {"energy": energy, "fees": fees, "demand": demand, "export_credit": credit, "tax": tax}
 
         items = {
-            key: itemise(*priced)
-            for key, *priced in zip(distinct, distinct.values(), energy_costs, credits, strict=True)
+            key: itemise(distinct[key], energy, credit)
+            for key, energy, credit in zip(distinct, energy_costs, credits, strict=True)
         }
         bills = []
         for tariff in tariffs:

@@ -85,7 +85,7 @@ def check_offers(offers: "Offers", file: str) -> None:
         f"{place} > {key} is {value:g} {currency} (if that is cents, write {value / 100:g})"
         for place, parts in places.items()
         for key, value, limit in _amounts(parts, highest_margin)
-        if abs(value or 0) > limit * per_euro
+        if value and abs(value) > limit * per_euro
     ]
     if faults:
         raise InputError(

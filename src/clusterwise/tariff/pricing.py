@@ -126,7 +126,7 @@ class _Calendar:
             buy=buy.reshape(by_reading).mean(axis=1),
             floating=(buy - fixed).reshape(by_reading).mean(axis=1),
             sell=sell.reshape(by_reading).mean(axis=1),
-            demand_intervals=[charge.covers(times).reshape(by_reading).any(axis=1) for charge in parts.demand],
+            demand_intervals=[charge.covers(times).reshape(by_reading).max(axis=1) for charge in parts.demand],
         )
 
 

@@ -11,7 +11,7 @@ def _rivals(offers: Offers, billed: pd.Index, current: str | None) -> list[str]:
     fixed = [name for name in billed if not offers.contracts[name].follows_exchange]
     flat = [name for name in fixed if not (offers.contracts[name].rates or offers.contracts[name].tiers)]
     rivals = flat or fixed
-    return [current] if current in rivals else rivals
+    return [current] if current and current in rivals else rivals
 
 
 def risk_table(bills: pd.DataFrame, offers: Offers, current: str | None = None) -> pd.DataFrame:
