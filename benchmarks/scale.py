@@ -25,17 +25,21 @@ def generate(folder: Path, count: int) -> None:
         table.to_parquet(folder / f"{first:06}.parquet")
 
 
-def measure(arguments: list[str]) -> tuple[float, float]:
-    """Seconds, and the peak in GB of the resident memory summed over the command and all its children."""
-    started, peak = time.perf_counter(), 0
+def measure(arguments: list[str]) -> tuple[float, float, float]:
+    """Seconds, processor seconds, and the peak in GB of the memory of the command and all its children together."""
+    started = time.perf_counter()
+    peak = 0
+    processor_seconds = {}
     process = psutil.Popen([sys.executable, "-m", "clusterwise", *arguments])
     while process.poll() is None:
         with suppress(psutil.Error):
-            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(each.memory_info().rss for each in family))
+            processor_seconds |= {each.pid: sum(each.cpu_times()[:2]) for each in family}
         time.sleep(0.1)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, arguments)
-    return time.perf_counter() - started, peak / 1e9
+    return time.perf_counter() - started, sum(processor_seconds.values()), peak / 1e9
 
 
 if __name__ == "__main__":
@@ -51,4 +55,5 @@ if __name__ == "__main__":
             }
             options = [word for pair in settings.items() for word in ("-p", *pair)]
             rows.append((count, *measure(["run", *options, "--out", f"{folder}/out"])))
-    pd.DataFrame(rows, columns=["meters", "seconds", "peak_gb"]).round(2).to_csv("reports/scale.csv", index=False)
+    table = pd.DataFrame(rows, columns=["meters", "seconds", "processor_seconds", "peak_gb"])
+    table.round(2).to_csv("reports/scale.csv", index=False)
