@@ -1,14 +1,12 @@
 """Sales forecasts beside their peers."""
 
-import subprocess
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import HERE, Row, enlarged, timed
+from benchmarks.timing import Row, enlarged, in_python, timed
 from clusterwise.data.catalogue import locate
 from clusterwise.data.sales import read_sales
 from clusterwise.forecast.sales.backtest import error_scales, scaled_errors
@@ -16,17 +14,6 @@ from clusterwise.forecast.sales.history import SalesTable
 from tests.forecast.sales.model import recommended
 
 HORIZON = 12
-
-
-def _in_peer(peers: Path, script: str, **arrays: np.ndarray) -> tuple[float | None, np.ndarray]:
-    if not (python := peers / "statsforecast/bin/python").exists():
-        return None, np.array(np.nan)
-    with tempfile.TemporaryDirectory() as folder:
-        given, result = Path(folder, "x.npz"), Path(folder, "y.npz")
-        np.savez(given, **arrays)
-        subprocess.run([python, HERE / script, given, result], check=True)
-        with np.load(result) as saved:
-            return float(saved["seconds"]), saved["forecast"]
 
 
 def _compare(peers: Path, size: int, study: str, script: str) -> tuple[float, float | None, bool, str]:
@@ -38,7 +25,7 @@ def _compare(peers: Path, size: int, study: str, script: str) -> tuple[float, fl
     origin = len(table) - HORIZON
     ours, mine = timed(lambda: table.at(origin).once(recommended()))
     history = table.at(origin)
-    theirs, other = _in_peer(peers, script, history=history.values, drivers=np.array([*history.drivers.values()]))
+    theirs, other = in_python(peers, script, history=history.values, drivers=np.array([*history.drivers.values()]))
     scales = error_scales(history.values, table.season)
     a, b = (scaled_errors(scales, table.actual(origin), forecast)["mase"].mean() for forecast in (mine, other))
     return ours, theirs, a <= b, f"MASE {a:.3f} against {b:.3f}"

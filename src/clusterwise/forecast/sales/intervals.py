@@ -85,6 +85,7 @@ def _changes(sales: np.ndarray, season: int) -> tuple[np.ndarray, np.ndarray]:
     yearly = size(over_a_year - column_means(over_a_year[-3 * season :]) / 2)
     # Until its year has repeated, a series has not shown how far it can move.
     generous = np.maximum(1.5 * short, np.sqrt(2 * column_means((sales - column_means(sales)) ** 2)))
+    generous *= np.sqrt(season / counts(sales).clip(1, season))  # as a random walk would, over the rest of the year
     return short, np.where(repeated, yearly, generous)
 
 

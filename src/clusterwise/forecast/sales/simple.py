@@ -190,9 +190,9 @@ def airline(history: History) -> np.ndarray:
     """Box and Jenkins's ARIMA(0,1,1)(0,1,1) on the logarithm, whose trend and seasons both keep moving.
 
     (1 − B)(1 − Bˢ) log y = (1 − θB)(1 − ΘBˢ) e, where B steps one period back and s is a year. It needs three
-    years of positive sales. Other products get the Theta forecast.
+    years of positive sales. Other products get the ETS forecast, which fits no trend to a handful of figures.
     """
-    forecast = history.once(theta).copy()
+    forecast = history.once(ets).copy()
     suited = np.flatnonzero((counts(history.values) >= 3 * history.season) & ~(history.values <= 0).any(axis=0))
     for start in range(0, len(suited), _BLOCK):
         block = suited[start : start + _BLOCK]
