@@ -1,6 +1,7 @@
 """Sales forecasts beside their peers."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,27 +17,34 @@ from tests.forecast.sales.model import recommended
 HORIZON = 12
 
 
-def _compare(peers: Path, size: int, study: str, script: str) -> tuple[float, float | None, bool, str]:
-    """Fit, validate and forecast the last twelve periods."""
+def _compare(peers: Path, size: int, study: str, script: str, origins: int) -> tuple[float, float | None, bool, str]:
+    """Fit, validate and forecast twelve periods from the latest origins. Each starts afresh, as the peer does."""
     reading = read_sales(locate(study, "sales"))
     frame = pd.DataFrame(enlarged(reading.frame.to_numpy().T, size, 0.03).T, reading.frame.index)
     drivers = {name: pd.DataFrame(np.tile(values, size), values.index) for name, values in reading.drivers.items()}
-    table = SalesTable(frame, HORIZON, drivers)
-    origin = len(table) - HORIZON
-    ours, mine = timed(lambda: table.at(origin).once(recommended()))
-    history = table.at(origin)
-    theirs, other = in_python(peers, script, history=history.values, drivers=np.array([*history.drivers.values()]))
-    scales = error_scales(history.values, table.season)
-    a, b = (scaled_errors(scales, table.actual(origin), forecast)["mase"].mean() for forecast in (mine, other))
-    return ours, theirs, a <= b, f"MASE {a:.3f} against {b:.3f}"
+    rows = []
+    for number in range(1, origins + 1):
+        table = SalesTable(frame, HORIZON, drivers)
+        history = table.at(len(table) - number * HORIZON)
+        ours, mine = timed(partial(recommended(), history))
+        given = {"history": history.values, "drivers": np.array([*history.drivers.values()])}
+        theirs, other = in_python(peers, script, **given)
+        scales, actual = error_scales(history.values, table.season), table.actual(history.origin)
+        rows.append([ours, theirs, *(scaled_errors(scales, actual, each)["mase"].mean() for each in (mine, other))])
+    results = pd.DataFrame(rows, columns=["our_seconds", "peer_seconds", "our_mase", "peer_mase"], dtype=float)
+    mean = results.mean()
+    evidence = "MASE " + ", ".join(f"{row.our_mase:.3f} against {row.peer_mase:.3f}" for row in results.itertuples())
+    peer_seconds = None if np.isnan(mean["peer_seconds"]) else mean["peer_seconds"]
+    return mean["our_seconds"], peer_seconds, mean["our_mase"] <= mean["peer_mase"], evidence
 
 
 def sales(peers: Path, size: int) -> Iterator[Row]:
-    yield "statsforecast AutoETS", 3, *_compare(peers, size, "hospital", "autoets.py")
+    yield "statsforecast AutoETS", 3, *_compare(peers, size, "hospital", "autoets.py", origins=1)
 
 
 def promotions(peers: Path, size: int) -> Iterator[Row]:
-    yield "LightGBM", 2, *_compare(peers, size, "orange-juice", "boosted_sales.py")
+    """Twelve weeks hold few promotions, so one origin says little. Quality is the mean over the backtest's three."""
+    yield "LightGBM", 1, *_compare(peers, size, "orange-juice", "boosted_sales.py", origins=3)
 
 
 TASKS = [sales, promotions]
