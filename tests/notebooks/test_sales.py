@@ -125,7 +125,7 @@ def test_daily_rows_are_summed_to_the_period_asked_for(notebook, tmp_path):
 def test_absent_future_drivers_are_owned_up_to(notebook, tmp_path):
     write_shop(tmp_path / "shop.csv")
     notebook("10", sales=str(tmp_path / "shop.csv"), forecast_only=True, **SHOP | {"sales_horizon": 8})
-    assert "price is not given for 50 % of the forecasts" in (tmp_path / "out/index.html").read_text()
+    assert "In 50 % of the forecasts, price is not given" in (tmp_path / "out/index.html").read_text()
 
 
 def test_the_forecasts_parameters_change_it(notebook, tmp_path):
