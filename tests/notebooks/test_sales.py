@@ -12,6 +12,15 @@ from tests.kernel import Live
 from tests.planted import run, sales_frame
 
 ENDED = ["The notebook ends here."]
+NAIVE_CHRONOS = """
+import clusterwise.forecast.chronos
+
+class Naive:
+    def predict_quantiles(self, series, horizon, *_, **__):
+        return [[each[-1]] * horizon for each in series], None
+
+clusterwise.forecast.chronos.chronos_pipeline = Naive
+"""
 SHOP = {"sales_drivers": ["price", "promotion"], "sales_groups": ["store"], "sales_horizon": 4}
 
 
@@ -139,9 +148,7 @@ def test_the_forecasts_parameters_change_it(notebook, tmp_path):
 
 
 def test_planted_seasons_gain_from_clustering_and_chronos_is_a_rival(kernel, notebook, tmp_path):
-    kernel.send("import clusterwise.forecast.chronos as stand_in")
-    kernel.send("stand_in.chronos_pipeline = lambda: None")
-    kernel.send("stand_in.chronos_forecasts = lambda rows, horizon: rows[:, -1:].repeat(horizon, axis=1)")
+    kernel.send(NAIVE_CHRONOS)
     assert notebook("10", sales=write_months(tmp_path / "sales.csv", 60), sales_chronos=True) is None
     out = tmp_path / "out"
     mase = table(out, "sales_ahead_scores", "model")["mase"]
