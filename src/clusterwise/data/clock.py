@@ -130,7 +130,7 @@ def localise(wall: Intervals, clock: str, ends: bool, additive: bool) -> tuple[I
     result = placed.take(~skipped)
     if not additive:
         return result, notes
-    for row in np.flatnonzero(stray):
+    for row in np.flatnonzero(stray) if len(result.start) else []:
         target = np.abs(result.start - placed.start[row]).argmin()
         both = np.array([result.values[target], placed.values[row]])
         result.values[target] = np.where(np.isnan(both).all(axis=0), np.nan, np.nansum(both, axis=0))
@@ -153,10 +153,11 @@ def without_duplicates(readings: Intervals, names: list[str], source: object) ->
         clash = np.abs(kept - extra) > 1e-9
         if clash.any():
             series = clash.argmax()
+            whose = f" of {names[series]!r}" if names[series] else ""
             first, second = sorted(readings.rows[row - 1 : row + 1, min(series, readings.rows.shape[1] - 1)])
             raise InputError(
-                f"{source}, rows {first} and {second}: two different values of {names[series]!r} for the same "
-                "time. If the clock changed then, check the zone. `repeats: once` in the format keeps the later."
+                f"{source}, rows {first} and {second}: two different values{whose} for the same time. Is a column "
+                "of ids missing, or the time zone wrong? Else `repeats: once` in the format keeps the later."
             )
         kept[np.isnan(kept)] = extra[np.isnan(kept)]
     return (readings.take(np.delete(np.arange(len(readings.start)), later)) if len(later) else readings), len(later)

@@ -54,7 +54,10 @@ def _on_earth(degrees: Any) -> Any:
 def read_temperature(source: Source, timezone: str | None, unit: str | None = None, form: Any = None) -> Reading:
     with Questions(given_recipe("temperature", source.format, form, timezone=timezone, unit=unit)) as questions:
         reading = read_series(published.tables(source, questions), questions)
-    return replace(reading, frame=_on_earth(reading.frame))
+    degrees = _on_earth(reading.frame)
+    if degrees.isna().all(axis=None):
+        raise InputError(f"{reading.files[0]}: no value is a temperature in °C or °F. Check the column.")
+    return replace(reading, frame=degrees)
 
 
 def read_load(

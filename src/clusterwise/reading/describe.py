@@ -43,24 +43,23 @@ def kind_of(table: Table) -> str | None:
     names = list(table.cells.columns[:60])
     if layout := find_layout(table):
         return layout["kind"]
-    units = [find_unit("prices", name) or find_unit("meters", name) for name in names]
+    units = {find_unit("meters", table.heading(name)) for name in names}
+    said = {kind for kind in ("load", "meters", "prices", "temperature") if any(has(name, kind) for name in names)}
     dates = [name for name in names[:15] if table.holds[name] == "date"]
     is_timed = "time" in table.holds.values() or any(has_times(table, name) for name in dates)
     is_timed = is_timed or any(cell_kind(name) == "time" or only(name, "hour") for name in names)
-    if "kWh" in units or "Wh" in units:
+    if units & {"kWh", "Wh", "kW", "W"}:
         return "meters"
-    if not is_timed and not any(has(name, "temperature", "load") for name in names):
-        return "prices" if any("/" in (unit or "") for unit in units) else "sales"
-    if any(only(name, "product", "id") for name in names) and any(only(name, "sales") for name in names):
-        return "meters" if any(only(name, "unit") for name in names) else "sales"
-    if any(only(name, "id") for name in names):
-        return "meters"
-    for kind in ("load", "meters", "prices", "temperature"):
-        if any(has(name, kind) for name in names):
-            return kind
-    if len(names) > 2:
-        return "meters"
-    return "load" if "MW" in units else None
+    if any(find_unit("prices", table.heading(name)) for name in names) and "load" not in said:
+        return "prices"
+    has_products = any(only(name, "product", "id") for name in names) and any(only(name, "sales") for name in names)
+    if has_products or not (is_timed or said & {"temperature", "load"}):
+        return "sales"
+    if said & {"load", "meters"} or units & {"MW", "MWh", "GW"}:
+        has_ids = any(only(name, "id") for name in names)
+        is_named = any(re.search("(?i)load|demand|last", name) for name in names)
+        return "load" if units & {"MW", "GW"} or ((is_named or "MWh" in units) and not has_ids) else "meters"
+    return next((kind for kind in ("prices", "temperature") if kind in said), "meters" if len(names) > 2 else None)
 
 
 def _matching(name: str, options: Iterable[str]) -> list[str]:
@@ -86,7 +85,7 @@ def _in_full(table: Table, keys: dict[str, Any], strict: bool) -> dict[str, Any]
 
     def cells(name: str, texts: list[str]) -> list[str]:
         found = [cell for text in texts for cell in _matching(text, table.texts(name).unique())] if name else []
-        if not found and strict:
+        if texts and not found and strict:
             table.refuse(f"no row says {texts[0]!r}. {suggest(texts[0], table.texts(name))}", column=name)
         return found
 
@@ -115,7 +114,10 @@ def _start(table: Table, given: Recipe) -> Recipe:
         layout = {}
     stored = Recipe.model_validate({"kind": given.kind} | layout).model_dump(exclude_defaults=True)
     own = given.model_dump(exclude_defaults=True, exclude={"site"} if "site" in stored else None)
-    return Recipe(**table.found | _in_full(table, stored, False) | _in_full(table, own, not given.all_exports))
+    recipe = Recipe(**table.found | _in_full(table, stored, False) | _in_full(table, own, not given.all_exports))
+    if len(set(recipe.columns)) < len(recipe.columns):
+        table.refuse(f"`value` and `export` name a column twice: {', '.join(recipe.columns)}. Correct the format.")
+    return recipe
 
 
 def _place(table: Table, recipe: Recipe, questions: Questions) -> None:

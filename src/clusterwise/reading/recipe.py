@@ -4,6 +4,7 @@ from functools import cache
 from typing import Annotated, Any, Literal
 from zoneinfo import available_timezones
 
+import pandas as pd
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from clusterwise.errors import suggest
@@ -19,6 +20,12 @@ def _time_zone(name: str) -> str:
     if name.lower() not in _time_zones():
         raise ValueError(f"not a time zone. {suggest(name, _time_zones().values())}")
     return _time_zones()[name.lower()]
+
+
+def _date_pattern(dates: str) -> str:
+    if "%" in dates:
+        pd.to_datetime(["1"], format=dates, errors="coerce")  # raises for an unknown directive
+    return dates
 
 
 def _listed(value: Any) -> list[str]:
@@ -43,7 +50,7 @@ class Format(BaseModel):
     time: Annotated[dict[Part, str] | Names, Field(union_mode="left_to_right")] | None = None
     end: Names | None = None
     step: Minutes | str | None = None
-    dates: Annotated[str, Field(pattern="^(day|month|year)_first$|%")] | None = None
+    dates: Annotated[str, Field(pattern="^(day|month|year)_first$|%"), AfterValidator(_date_pattern)] | None = None
     periods: Minutes | None = None
     across: bool | None = None
     stamps: Literal["start", "middle", "end"] | None = None

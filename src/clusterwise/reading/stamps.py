@@ -55,7 +55,7 @@ def in_order(text: pd.Series, order: str) -> pd.Series:
 def _parse_dates(text: pd.Series, dates: str | None) -> pd.Series:
     """Dates in any usual spelling; NaT where there is none."""
     if dates and "%" in dates:
-        return pd.to_datetime(text, format=dates, errors="coerce", utc="%z" in dates)
+        return pd.to_datetime(text, format=dates, errors="coerce", utc="%z" in dates.lower())
     aware = bool(text.iloc[:: len(text) // 20 + 1].str.contains(_OFFSET + r"|(?:UTC|GMT) ?[-+]\d").mean() > 0.5)
     text = in_order(text, dates) if dates else text
     iso = text.str.fullmatch(r"\d{4}-\d\d-\d\d[ T]([01]\d|2[0-3])[:\d]+" + (r"(Z|[-+][:\d]+)" if aware else ""))
@@ -208,7 +208,7 @@ def _stated_length(table: Table, stamps: Stamps, recipe: Recipe) -> np.ndarray |
         return np.full(len(stamps.times), recipe.step)
     if recipe.step:  # a column of 15, 15 min or PT15M
         codes, text = table.distinct(recipe.step)
-        minutes = text.str.extract(r"([\d.]+)")[0].astype(float) * np.where(text.str.contains("(?i)h"), HOUR, 1)
+        minutes = text.str.extract(r"(\d+(?:\.\d+)?)")[0].astype(float) * np.where(text.str.contains("(?i)h"), HOUR, 1)
         minutes = minutes.mask(text.str.match(r"P\d"), DAY)  # days, months or years
         return minutes.to_numpy()[codes].repeat(len(stamps.times) // len(codes))
     if not recipe.end:
