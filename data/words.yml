@@ -40,7 +40,7 @@ area: area zone country map_code
 type: >-
   type typ tyyppi tipo register registre direction flow channel category commodity fuel medium utility resource obis\w*
   \w*richtung units? uom
-remark: notes? comments? remarks? description brand
+remark: notes? comments? remarks? description brand heating supplier
 
 # Values
 unit: units? uom \w*einheit eenheid unite unidad \w*enhed enhet yksikko\w*
@@ -83,7 +83,7 @@ commodity: >-
   fernwarme fj[ae]r[rn]varme kaukolampo
 other: >-
   costs? charges? bill fee spend credit vat tax eur usd gbp kosten \w+kosten betrag opbrengst cout coste kostnad belop
-  beløp voltage spannung current frequency pf humidity co2 emissions? carbon status quality flag estimated? qualitat
+  beløp earnings voltage spannung current frequency pf humidity co2 emissions? carbon status quality flag estimated? qualitat
   ersatzwert factor multiplier postcode zip capacity duration resolution latitude longitude account serial unnamed offset
   residual\w* (min|max)_v
 driver: revenue turnover profit margin discount promo\w* deal display feature stock inventory holiday umsatz invoice order
@@ -93,5 +93,5 @@ rating: contract\w* subscri\w* capacity fuse max\w* peak rated souscrite anschlu
 # Words that say nothing of whose column it is
 filler: >-
   \d+ of the in per de en at for and und et y vom ins net active actual average avg mean min max hourly daily weekly
-  monthly half hour hrs outdoor outside air unit grid local total c f r ending starting beginning start end from to read
+  monthly half hour hrs outdoor outside air system unit grid local total c f r ending starting beginning start end from to read
   stock_?code

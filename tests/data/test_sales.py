@@ -59,6 +59,16 @@ MONTHS = {
     ),
     "a month to date": (csv(pd.concat([s := sold("ME"), sold("D", "2023-01-09", "2023-01-09")])), s),
     "a month to date after first days": (csv(pd.concat([MONTHLY, sold("D", "2023-01-09", "2023-01-09")])), MONTHLY),
+    "totals over the stores": (csv(pd.concat([DAILY.assign(store="North"), DAILY.assign(store="All stores")])), DAILY),
+    "a year's total": (by(MONTHLY).to_csv() + "2022,1,2,3\n", MONTHLY),
+    "a year to a row": (
+        MONTHLY.assign(Year=2022, month=MONTHLY["date"].dt.strftime("%b").replace({"Mar": "Mär", "Dec": "Dez"}))
+        .pivot_table("quantity", ["product", "Year"], "month", sort=False)
+        .to_csv(),
+        MONTHLY,
+    ),
+    "dates as numbers": (DAILY.rename(columns={"date": "day"}).to_csv(index=False, date_format="%Y%m%d"), DAILY),
+    "money beside the count": (csv(DAILY.assign(**{"Net sales": "$4.50"})), DAILY),
     "weekdays only": (csv(s := sold("B", "2022-01-01", "2023-04-30")), s),
     "months in two figures": (
         sold("MS", end="2023-12-31").to_csv(index=False, date_format="%d/%m/%y"),
@@ -79,6 +89,9 @@ WEEKS = {
     "ISO weeks": csv(WEEKLY.assign(date=WEEKLY["date"].dt.strftime("%G-W%V"))),
     "year and week": csv(WEEKLY.drop(columns="date").assign(year=ISO["year"], week=ISO["week"])),
     "202053": csv(WEEKLY.drop(columns="date").assign(Week=WEEKLY["date"].dt.strftime("%G%V"))),
+    "KW 53/2020": csv(WEEKLY.drop(columns="date").assign(Woche=WEEKLY["date"].dt.strftime("KW %V/%G"))),
+    "first and last days": by(WEEKLY, "W").to_csv(),
+    "products by week numbers": by(WEEKLY, "W").rename(lambda week: f"{week.start_time:%G%V}").T.to_csv(),
     "products by weeks": WEEKLY.pivot(index="product", columns="date", values="quantity").to_csv(
         date_format="%d/%m/%Y"
     ),
@@ -123,6 +136,27 @@ ASKED = {
         DAILY,
     ),
     "two different figures": ({"north.csv": csv(SPLIT[0]), "south.csv": csv(SPLIT[1])}, {"repeats": "add"}, DAILY),
+    "stand twice": (csv(pd.concat([DAILY[:700], DAILY[540:]])), {"repeats": "once"}, DAILY),
+    "or does the later replace": (
+        {f"{name}.csv": csv(own.drop(columns="product")) for name, own in MONTHLY.groupby("product")},
+        {"files": "separate"},
+        MONTHLY,
+    ),
+    "covered only in part": (
+        csv(pd.concat([MONTHLY, sold("MS", "2023-01-01", "2023-01-01").assign(quantity=2)])),
+        {"last": "part"},
+        MONTHLY,
+    ),
+    "some rows say 'cancelled'": (
+        csv(pd.concat([DAILY.assign(status="paid"), DAILY[::7].assign(status="cancelled")])),
+        {"keep": {"status": ["paid"]}},
+        DAILY,
+    ),
+    "differ in the column 'Kanava'": (
+        csv(pd.concat([MONTHLY.assign(Kanava=name, quantity=MONTHLY["quantity"] / 2) for name in "xy"])),
+        {"repeats": "add"},
+        MONTHLY,
+    ),
     "looks like a total": (csv(pd.concat([MONTHLY, TOTALS.assign(product="Shop")])), {"ignore": ["Shop"]}, MONTHLY),
     "several columns could hold": (
         csv(MONTHLY.assign(sales=MONTHLY["quantity"] * 2.5)),

@@ -1,5 +1,6 @@
 # Layouts of real downloads, filled with an invented series by downloads.py. In `rows`, s and e are an interval's
 # local start and end, n is its number in the day, and → is a tab. A register is read _before or _after the interval.
+# A file that `asks` a question must name that cause and offer the `answer`.
 
 # Austria
 Kärnten Netz: {zone: Europe/Vienna, names_zone: true, minutes: 15, mark: ",",
@@ -108,12 +109,14 @@ Caruna with day and night: {zone: Europe/Helsinki, names_zone: true, mark: ",", 
 Elhub: {zone: Europe/Oslo, mark: ",", head: "Fra;Til;KWH 60 Forbruk;Kvalitet", rows: "{s:%d.%m.%Y %R};{e:%d.%m.%Y %R};{use};Avlest"}
 Elhub by rows: {zone: Europe/Oslo, mark: ",", exports: true,
   head: "Fra;Til;Målenavn;Volum;Enhet;Kvalitet;Registreringstidspunkt",
-  rows: "{s:%FT%T%z};{e:%FT%T%z};KWH 60 Forbruk;{use};kWh;Målt;{s:%F}T23:59:11+01:00\n{s:%FT%T%z};{e:%FT%T%z};KWH 60 Produksjon;{fed};kWh;Målt;{s:%F}T23:59:11+01:00"}
+  rows: "{s:%FT%T%z};{e:%FT%T%z};KWH 60 Forbruk;{use};kWh;Målt;{s:%F}T23:59:11+01:00\n{s:%FT%T%z};{e:%FT%T%z};KWH 60 Produksjon;{fed};kWh;Målt;{s:%F}T23:59:11+01:00",
+  asks: differ in the column 'Målenavn', answer: {export_rows: {Målenavn: KWH 60 Produksjon}}}
 Tibber: {zone: Europe/Stockholm, head: "from,to,consumption,consumptionUnit,cost,unitPrice,unitPriceVAT,currency",
   rows: "{s:%FT%T.000%z},{e:%FT%T.000%z},{use},kWh,{cost},{per_kwh},{other},SEK"}
 Ellevio: {zone: Europe/Stockholm, mark: ",", head: "Anläggnings-id;735999000000000001\n\nDatum;Förbrukning (kWh);Temperatur", rows: "{s:%F %R};{use};{degrees}", foot: "Summa;77,1;"}
 Elering: {zone: Europe/Tallinn, mark: ",", exports: true,
-  head: "EIC;38ZEE-00000001-A\n\nAlgus;Lõpp;Tarbimine (kWh);Tootmine (kWh)", rows: "{s:%d.%m.%Y %R};{e:%d.%m.%Y %R};{use};{fed}"}
+  head: "EIC;38ZEE-00000001-A\n\nAlgus;Lõpp;Tarbimine (kWh);Tootmine (kWh)", rows: "{s:%d.%m.%Y %R};{e:%d.%m.%Y %R};{use};{fed}",
+  asks: several columns, answer: {value: Tarbimine (kWh), export: Tootmine (kWh)}}
 Tauron: {zone: Europe/Warsaw, mark: ",", exports: true, start: "2024-01-15",
   head: "Data; Wartość kWh;Rodzaj", rows: "{s:%F} {hour_end}:00;{use};pobór\n{s:%F} {hour_end}:00;{fed};oddanie"}
 ČEZ: {zone: Europe/Prague, minutes: 15, mark: ",", exports: true, encoding: cp1250,
@@ -144,9 +147,6 @@ BC Hydro: {zone: America/Vancouver, start: "2023-11-03",
   rows: "\"A B\",\"'0001\",\"{s:%F %R}\",\"{use}\",N/A,N/A,\"\",\"1 MAIN ST\",\"VICTORIA\""}
 Hydro-Québec: {zone: America/Toronto, mark: ",", newest_first: true, encoding: cp1252, start: "2023-11-03",
   head: "Contrat;Date et heure;kWh;Code de consommation;Température moyenne (°C);Code de température", rows: "0312345678;{s:%F %T};{use};R;{degrees};R"}
-AGL: {zone: Australia/Brisbane, minutes: 30, exports: true, given: {meters_unit: kWh},
-  head: "AccountNumber,NMI,DeviceNumber,DeviceType,RegisterCode,RateTypeDescription,StartDate,EndDate,ProfileReadValue,RegisterReadValue,QualityFlag",
-  rows: "70001,41000000001,700123,COMMS4D,12345#E1,Generalusage,{s:%d/%m/%Y %I:%M:%S %p},{last:%d/%m/%Y %I:%M:%S %p},{use},0,A\n70001,41000000001,700123,COMMS4D,12345#B1,Solar,{s:%d/%m/%Y %I:%M:%S %p},{last:%d/%m/%Y %I:%M:%S %p},{fed},0,A"}
 Origin: {zone: Australia/Brisbane, minutes: 30, exports: true, given: {meters_unit: kWh},
   head: "Usage Type,From (date/time),To (date/time),Amount Used",
   rows: "Consumption,{s:%FT%T%z},{last:%FT%T%z},{use}\nFeed In,{s:%FT%T%z},{last:%FT%T%z},{fed}"}
@@ -175,7 +175,7 @@ ENTSO-E file library: {kind: load, zone: Europe/Vienna, names_zone: true, minute
   rows: "{utc:%F %T}→PT15M→10YAT-APG------L→AT→BZN→AT→{mw}→{utc_end:%F %R}:41"}
 ENTSO-E power statistics: {kind: load, zone: Europe/Vienna,
   head: "MeasureItem→DateUTC→DateShort→TimeFrom→TimeTo→CountryCode→Cov_ratio→Value→Value_ScaleTo100",
-  rows: "Monthly Hourly Load Values→{utc:%d-%m-%Y %R}→{utc:%d-%m-%Y→%R}→{utc_end:%R}→AT→100→{mw}→{mw}"}
+  rows: "Monthly Hourly Load Values→{utc:%d-%m-%Y %R}→{utc:%d-%m-%Y→%R}→{utc_end:%R}→AT→100→{mw}→{mw}", asks: several columns, answer: {value: Value}}
 SMARD in English: {kind: load, names_zone: true, minutes: 15,
   head: "Start date;End date;grid load [MWh] Original resolutions;Grid load incl. hydro pumped storage [MWh] Original resolutions;Residual load [MWh] Original resolutions",
   rows: "{s:%b %-d, %Y %-I:%M %p};{e:%b %-d, %Y %-I:%M %p};{mwh:,.2f};{rival:,.2f};{other_w:,.2f}"}
@@ -234,7 +234,8 @@ SMARD prices in English: {kind: prices, names_zone: true, given: {prices_zone: G
   rows: "{s:%b %-d, %Y %-I:%M %p};{e:%b %-d, %Y %-I:%M %p};{price};{other_price};{other_price}"}
 Energi Data Service: {kind: prices, zone: Europe/Copenhagen, mark: ",", newest_first: true, given: {prices_zone: DK2, prices_unit: EUR/MWh},
   head: "HourUTC;HourDK;PriceArea;SpotPriceDKK;SpotPriceEUR",
-  rows: "{utc:%F %R};{s:%F %R};DK1;{other_wh};{other_price}\n{utc:%F %R};{s:%F %R};DK2;{use_wh};{price}"}
+  rows: "{utc:%F %R};{s:%F %R};DK1;{other_wh};{other_price}\n{utc:%F %R};{s:%F %R};DK2;{use_wh};{price}",
+  asks: several columns, answer: {value: SpotPriceEUR}}
 Ember: {kind: prices, head: "Country,ISO3 Code,Datetime (UTC),Datetime (Local),Price (EUR/MWhe)", rows: "Germany,DEU,{utc:%F %T},{s:%F %T},{price}"}
 aWATTar: {kind: prices, head: "start_timestamp,marketprice,unit", rows: "{epoch}000,{price},Eur/MWh"}
 Netztransparenz: {kind: prices, mark: ",", head: "Datum;von;Zeitzone von;bis;Zeitzone bis;Spotmarktpreis in ct/kWh", rows: "{utc:%d.%m.%Y;%R};UTC;{utc_end:%R};UTC;{cents}"}

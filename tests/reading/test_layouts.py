@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clusterwise.data.check import check
 from clusterwise.data.load import read_load
 from clusterwise.errors import InputError
+from clusterwise.run.check import check
 from clusterwise.run.study import read_study
 from tests.planted import read
 from tests.reading.home import ZONE, answered, assert_is, save, series, table, wall
@@ -158,8 +158,33 @@ def test_nem12_adds_channels_and_leaves_null_intervals_out(tmp_path):
     text = channel("E1", "KWH", 1) + channel("E2", "Wh", 500) + channel("Q1", "KVARH", 9)
     frame = read(save(tmp_path, text), timezone="Australia/Sydney").frame
     assert (frame.sum().to_dict(), frame.index[0].hour) == ({"6000000001": 46 * 1.5}, 1)
+    again = read(save(tmp_path, text + channel("E1", "KWH", 2)), timezone="UTC")  # a day that is sent again
+    assert again.frame.sum().sum() == 46 * 2.5
     with pytest.raises(InputError, match="row 2.*24 readings"):
         read(save(tmp_path, text.replace(",30,", ",60,")), timezone="UTC")
+
+
+def test_green_button_scales_keeps_exports_apart_and_counts_no_use_twice(tmp_path):
+    def channel(number, kwh, seconds, flow=1, unit=72):
+        address, kind = f"/UsagePoint/1/MeterReading/{number}", f"/ReadingType/{number}"
+        readings = "".join(
+            f"<IntervalReading><timePeriod><duration>{seconds}</duration><start>{time.timestamp():.0f}</start>"
+            f"</timePeriod><value>{value * 1e6:.0f}</value></IntervalReading>"
+            for time, value in kwh.items()
+        )
+        return (
+            f'<entry><link rel="self" href="{address}"/><link rel="related" href="{kind}"/><MeterReading/></entry>'
+            f'<entry><link rel="self" href="{kind}"/><ReadingType><flowDirection>{flow}</flowDirection>'
+            f"<powerOfTenMultiplier>-3</powerOfTenMultiplier><uom>{unit}</uom></ReadingType></entry>"
+            f'<entry><link rel="up" href="{address}/IntervalBlock"/>{readings}</entry>'
+        )
+
+    use, fed = series(15, days=1), series(15, days=1, seed=1)
+    channels = [channel(1, use, 900), channel(2, fed, 900, flow=19), channel(3, fed, 900, unit=169)]
+    channels.append(channel(4, use.resample("h").sum(), 3600))
+    reading = read(save(tmp_path, f"<feed>{''.join(channels)}</feed>"), timezone=ZONE)
+    assert_is(reading.frame, use)
+    assert_is(reading.exports, fed)
 
 
 def test_xml_is_read_without_entities_and_within_a_limit(tmp_path, monkeypatch):

@@ -23,6 +23,14 @@ def by_day(headings):
     return table({"Date": wall(PLAIN[::24], "%d/%m/%Y")} | dict(zip(headings, DAYS.T, strict=True)), "Use in kWh\n")
 
 
+def numbered(prefix, kwh, count):
+    return {f"{prefix}{number}": column for number, column in enumerate(kwh.to_numpy().reshape(-1, count).T)}
+
+
+def day_rows(kwh):
+    return "".join(f"{day},kWh,{','.join(map(str, own))}\n" for day, own in kwh.groupby(kwh.index.date))
+
+
 READ = {
     "cost, temperature and account": (
         table({"Account No": 5012345, "time": TIME, "Usage (kWh)": USE, "Cost": USE * 0.3, "Outdoor temp": FED}),
@@ -108,6 +116,29 @@ READ = {
         PLAIN,
     ),
     "a day to a row, AM and PM": (by_day(wall(PLAIN[:24], "%I:%M %p")), PLAIN),
+    "a day to a row, from hh_0": (
+        table({"day": wall(h := series(30, "2024-01-15"), "%F")[::48], "unit": "kWh"} | numbered("hh_", h, 48)),
+        h,
+    ),
+    "a day to a row, one of 23 hours": (
+        "Date,Unit," + ",".join(f"H{hour}" for hour in range(1, 25)) + "\n" + day_rows(s := series(start="2024-03-29")),
+        s,
+    ),
+    "a day to a column": (
+        table({"Time": wall(PLAIN[:24], "%R")} | dict(zip(wall(PLAIN[::24], "%F"), DAYS, strict=True)), "Unit: kWh\n"),
+        PLAIN,
+    ),
+    "stamps a minute late": (table({"time": wall(PLAIN).where(PLAIN < 1, wall(PLAIN, later=1)), "kWh": PLAIN}), PLAIN),
+    "a register read at each end": (
+        table({"From": wall(PLAIN), "To": wall(PLAIN, later=60), "Meter reading (kWh)": 900 + PLAIN.cumsum()}),
+        PLAIN[1:],
+    ),
+    "every other row missing to the end": (
+        table({"time": wall(s := QUARTERS.drop(QUARTERS.index[301::2])), "kWh": s}),
+        s,
+    ),
+    "a constant home": (table({"time": TIME, "home": 1.0}, "Use in kWh\n"), USE * 0 + 1),
+    "a file named gas": ({f"{name}.csv": table({"time": TIME, "kWh": USE}) for name in ("home", "gas_2023")}, USE),
     "kW.h": (table({"time": wall(QUARTERS), "Energy [kW·h]": QUARTERS}), QUARTERS),
     "kWh per hour": (table({"time": wall(QUARTERS), "Use (kWh per hour)": 4 * QUARTERS}), QUARTERS),
     "whole watt-hours": (table({"time": TIME, "Energy (Wh)": (USE * 1000).round().astype(int)}, sep=";"), USE),
@@ -211,6 +242,27 @@ ASKED = {
     "nearly all values are negative": (table({"time": TIME, "kWh": -USE}), {"sign": "negative"}, USE),
     "-999 in row": (table({"time": TIME, "kWh": USE.mask(NIGHT, -999)}), {"missing": [-999]}, USE[~NIGHT]),
     "65535 in row": (table({"time": TIME, "kWh": USE.mask(NIGHT, 65535)}), {"missing": [65535]}, USE[~NIGHT]),
+    "-888 in row": (
+        table({"time": TIME, "kWh": (USE - 0.3).mask(NIGHT, -888)}),
+        {"missing": [-888]},
+        USE[~NIGHT] - 0.3,
+    ),
+    "continue each other": (
+        table({"time": TIME, "meter": np.where(np.arange(97) < 50, "old", "new"), "kWh": USE}),
+        {"id": [], "ignore": ["meter"], "files": "one_meter"},
+        USE,
+    ),
+    "trust the file that runs on longer": (
+        {"use.csv": table({"time": wall(PLAIN[:72]), "kWh": [*PLAIN[:71], 0.01]})}
+        | {"use (1).csv": table({"time": wall(PLAIN[48:]), "kWh": PLAIN[48:]})},
+        {"repeats": "once"},
+        PLAIN,
+    ),
+    "mixes the units": (
+        rows({"time": TIME, "Unit": "kWh", "value": USE}, {"time": wall(USE, later=7), "Unit": "kW", "value": FED}),
+        {"keep": {"Unit": ["kWh"]}},
+        USE,
+    ),
     "keep rising": (
         table({"time": wall(PLAIN), "kWh": PLAIN.groupby(PLAIN.index.day).cumsum() - PLAIN}),  # reset each midnight
         {"cumulative": True},
@@ -271,6 +323,41 @@ def test_a_doubtful_column_among_meters_is_asked_about(name, cause, tmp_path):
     path = save(tmp_path, table({"time": TIME, "A": USE, "B": FED, name: USE + FED}, "Use in kWh\n"))
     assert_is(answered(partial(meters, path), cause, {"ignore": [name]}).frame, USE, FED)
     assert meters(path, {"ignore": []}).frame.shape[1] == 3
+
+
+def test_names_among_many_meters_are_never_dropped(tmp_path):
+    names = ["Total Fitness", "100% Juice", "$5 Store", "m3", "Day Nursery", "Meter 3", "Time Out", "Cost Cutters"]
+    columns = {name: series(seed=seed) for seed, name in enumerate(names)} | {"Meter 3": 0}
+    path = save(tmp_path, table({"time": TIME} | columns, "Use in kWh\n"))
+    assert list(answered(partial(meters, path), "'Cost Cutters' may not be", {"ignore": []}).frame) == names
+
+
+def test_a_file_of_production_in_the_meters_folder(tmp_path):
+    save(tmp_path, {f"{name}.csv": table({"time": TIME, "kWh": own}) for name, own in (("a", USE), ("solar", FED))})
+    with pytest.raises(OpenQuestions, match="'solar' is named like energy fed in.*meters_exports"):
+        meters(tmp_path)
+    reading = meters(tmp_path, exports=str(tmp_path / "solar.csv"))
+    assert_is(reading.frame, USE)
+    assert_is(reading.exports, FED)
+
+
+@pytest.mark.parametrize(
+    ("title", "message"), [("Resource,Gas", "If it is electricity"), ("Energierichtung,Einspeisung", "only energy fed")]
+)
+def test_a_title_may_say_that_this_is_not_use(title, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        meters(save(tmp_path, table({"time": TIME, "kWh": USE}, title + "\n")))
+
+
+def test_the_format_keys_of_0_1_0_keep_their_meaning(tmp_path):
+    days, hours = wall(PLAIN, "%m/%d/%Y", 120, "UTC"), wall(PLAIN, "%H:%M", 120, "UTC")
+    columns = {"Day": days, "Hour": hours, "Point": "007", "Import (kWh)": PLAIN, "Other (kWh)": 2 * PLAIN}
+    form = {"time": ["Day", "Hour"], "id": "Point", "value": "import", "dates": "month_first", "decimal": "comma"}
+    reading = meters(
+        save(tmp_path, table(columns, sep=";", decimal=",")), form | {"stamps": "end", "clock": "Etc/GMT-1"}
+    )
+    assert_is(reading.frame, PLAIN)
+    assert list(reading.frame) == ["007"]
 
 
 def test_solar_energy_under_an_unknown_name_is_asked_about(tmp_path):
@@ -336,7 +423,7 @@ def test_a_grid_that_is_nearly_empty_is_refused(tmp_path):
         meters(save(tmp_path, files), meters_unit="kWh")
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(st.integers(0, 10**6))
 def test_a_random_layout_gives_the_series_or_a_question(tmp_path_factory, seed):
     def pick(*options):

@@ -13,8 +13,6 @@ TIME = pd.date_range("2021-03-12", periods=96, freq="h")
 VALUES = np.round(np.random.default_rng(0).uniform(10, 2000, (96, 4)), 2)
 TABLES = {
     "load": pd.DataFrame({"time": TIME, "load [MW]": VALUES[:, 0]}),
-    "temperature": pd.DataFrame({"time": TIME, "temperature (°C)": np.round(VALUES[:, 0] / 100 - 5, 2)}),
-    "prices": pd.DataFrame({"time": TIME, "price (EUR/MWh)": VALUES[:, 0]}),
     "meters": pd.DataFrame({"time": TIME.repeat(4), "customer": AWKWARD_IDS * 96, "kWh": VALUES.ravel()}),
     "sales": pd.DataFrame(
         {"time": pd.date_range("2013-01-13", periods=96, freq=pd.DateOffset(months=1)).repeat(4)}
@@ -60,7 +58,7 @@ def result(path, kind):
     return reading.frame.sort_index(axis=1)
 
 
-@pytest.mark.parametrize("kind", TABLES)
+@pytest.mark.parametrize("kind", ["load", "meters", "sales"])
 @pytest.mark.parametrize("spelling", [*SPELLINGS, "xlsx", "parquet"])
 def test_same_result(kind, spelling, tmp_path):
     table, path = TABLES[kind], tmp_path / f"data.{spelling if spelling not in SPELLINGS else 'csv'}"

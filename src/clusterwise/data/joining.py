@@ -111,7 +111,10 @@ def join(pieces: list[Piece], exports: list[Piece], questions: Questions) -> Rea
     used = [(piece.path, piece.reading.frame) for piece in pieces if piece.reading.frame.shape[1]]
     fed_in = [(piece.path, piece.reading.exports) for piece in pieces + exports if piece.reading.exports is not None]
     if not used:
-        raise InputError(f"{pieces[0].path}: holds only energy fed in. Give it as meters_exports, beside the use.")
+        raise InputError(
+            f"{pieces[0].path}: holds only energy fed in. Give it as meters_exports, beside the use. "
+            "If it is use, set the format's `value`, and `export_rows: {}`."
+        )
     spelling: dict[str, str] = {}
     for _, frame in used:
         names = [spelling.setdefault(same_name(name), name) for name in frame.columns]

@@ -81,7 +81,7 @@ def check_dials(table: Table, frame: pd.DataFrame, questions: Questions) -> None
     window = frame.iloc[max(0, len(frame) // 2 - 250) :].head(500)
     steps = np.diff(window.to_numpy(), axis=0)
     rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
-    for position in np.flatnonzero((rises >= 20) & (rises > 8 * falls)):
+    for position in np.flatnonzero((rises >= 24) & (rises > 8 * falls)):
         if falls[position] <= 1 or window.iloc[:, position].nunique() > 30:
             whose = f" of {frame.columns[position]!r}" if frame.columns[position] else ""
             cause = f"the values{whose} keep rising. Are they a register's, or each interval's use?"

@@ -115,6 +115,8 @@ def _start(table: Table, given: Recipe) -> Recipe:
     stored = Recipe.model_validate({"kind": given.kind} | layout).model_dump(exclude_defaults=True)
     own = given.model_dump(exclude_defaults=True, exclude={"site"} if "site" in stored else None)
     recipe = Recipe(**table.found | _in_full(table, stored, False) | _in_full(table, own, not given.all_exports))
+    if recipe.kind != "meters" and (recipe.export or recipe.export_rows):
+        table.refuse(f"only meters have exports. Remove `export` and `export_rows` from {recipe.kind}_format.")
     if len(set(recipe.columns)) < len(recipe.columns):
         table.refuse(f"`value` and `export` name a column twice: {', '.join(recipe.columns)}. Correct the format.")
     return recipe

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwise.reading.questions import Questions
-from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.recipe import Recipe, time_zones
 from clusterwise.reading.stamps import DAY, HOUR, MINUTE, read_stamps
 from clusterwise.reading.table import Table
 from clusterwise.reading.words import has
@@ -27,7 +27,7 @@ _STANDARD_TIMES = {"EST": "+5", "CST": "+6", "MST": "+7", "PST": "+8", "AEST": "
 
 
 def _stated_clock(text: str) -> str | None:
-    text = re.sub("UTC(?![HO])", " UTC ", text.upper().replace("_", " "))
+    text = re.sub("(?<=UTC)(?=[DST])|(?=UTC(?![HO]))", " ", text.upper().replace("_", " "))  # as in StartUTCTime
     if offsets := set(re.findall(r"(?:UTC|GMT) *([-+](?:1[0-2]|0?\d))(?::?00)?(?![\d:])", text)):
         # These zones' names have the sign reversed. Several offsets are a local clock's.
         return f"Etc/GMT{-int(offsets.pop()):+}" if len(offsets) == 1 else None
@@ -43,6 +43,13 @@ def _skips_an_hour(times: pd.DatetimeIndex, zone: str | None) -> bool:
     hours = pd.date_range(times.min().ceil("h"), times.max(), freq="h")
     skipped = hours[hours.tz_localize(zone, True, "NaT").isna()] + 30 * MINUTE
     return len(skipped) > 0 and not skipped.floor("h").isin(times).any() and not skipped.isin(times).any()
+
+
+def _agree(times: pd.DatetimeIndex, *clocks: str | None) -> bool:
+    """Whether two clocks show the same time throughout."""
+    sample = times[:: len(times) // 50 + 1].tz_localize("UTC")
+    one, other = (sample.tz_convert(clock).tz_localize(None) for clock in clocks)
+    return one.equals(other)
 
 
 def _clock(table: Table, recipe: Recipe, questions: Questions) -> str | None:
@@ -62,11 +69,11 @@ def _clock(table: Table, recipe: Recipe, questions: Questions) -> str | None:
     others = [name for name in names if name not in zones and table.holds[name] != "date"]
     title = " ".join([*rows, *(name for name in others if has(name, "utc"))])
     clock = clock or _stated_clock(title)
-    if named := re.search(r"\b(?:Europe|America|Australia|Asia|Africa|Pacific)/[\w/]+", f"{said} {title}"):
-        clock = named[0]
+    if named := [name for name in re.findall(r"\w+/[\w/]+", f"{said} {title}".lower()) if name in time_zones()]:
+        clock = time_zones()[named[0]]
     elif standard := re.search(rf"\b({'|'.join(_STANDARD_TIMES)})\b", f"{said} {title}"):
         clock = f"Etc/GMT{_STANDARD_TIMES[standard[1]]}"
-    if clock and clock != recipe.timezone:
+    if clock and not _agree(times, clock, recipe.timezone):
         cause = f"the file mentions the clock {clock}. Are its stamps on that clock, or on the local one?"
         questions.ask(table, cause, {"clock": clock}, {"clock": recipe.timezone})
     first, last = pd.DatetimeIndex([times.min(), times.max()], tz="UTC").tz_convert(recipe.timezone)

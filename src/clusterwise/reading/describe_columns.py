@@ -78,10 +78,11 @@ def _without_derived(table: Table, recipe: Recipe, columns: list[str]) -> list[s
     """Leave out what follows from the other columns: power beside energy, a register beside use, and a total."""
     if recipe.kind == "meters" and 1 < len(columns) <= FEW:
         units = {name: find_unit("meters", table.heading(name)) or "" for name in columns}
-        if any(_is_generic(name, "meters") and units[name].endswith("Wh") for name in columns):
+        flows = [name for name in columns if _is_generic(name, "meters") or has(name, "export")]
+        if any(units[name].endswith("Wh") for name in flows):
             columns = [name for name in columns if not units[name].endswith("W")]
         dials, varying = _dials(_pilot(table, columns, recipe))
-        uses = [name for name in varying if has(name, "meters") or _is_generic(name, "meters")]
+        uses = [name for name in varying if has(name, "meters") or name in flows]
         if dials and uses and not recipe.cumulative:
             columns = [name for name in columns if name not in dials and not has(name, "dial")]
     totals = [name for name in columns if only(name, "total", recipe.kind, "value")]
@@ -93,7 +94,7 @@ def _without_derived(table: Table, recipe: Recipe, columns: list[str]) -> list[s
     return columns
 
 
-def _find_exports(table: Table, recipe: Recipe, columns: list[str]) -> list[str]:
+def _find_exports(table: Table, recipe: Recipe, columns: list[str], questions: Questions) -> list[str]:
     """Set the columns of energy fed in, and return the others."""
     exports = [name for name in columns if has(name, "export")]
     imports = [name for name in columns if name not in exports]
@@ -106,7 +107,10 @@ def _find_exports(table: Table, recipe: Recipe, columns: list[str]) -> list[str]
     if not (is_one_site or all(only(name, "export", "meters", *_QUALIFIERS) for name in exports)):
         return columns  # "Export Ltd" may be a customer
     if recipe.export is None and exports:
-        recipe.export = _without_derived(table, recipe, exports)
+        recipe.export = exports = _without_derived(table, recipe, exports)
+        if len(exports) > 1 and not all(has(name, "register") for name in exports):
+            answers = ({"export": own} for own in [*exports, exports])
+            questions.ask(table, "several columns could hold the energy fed in. Name one, or all to add up.", *answers)
     return imports
 
 
@@ -130,7 +134,7 @@ def _many_values(table: Table, recipe: Recipe, numbers: list[str], questions: Qu
     foreign, suspects = _other_quantities(table, kind, numbers, single and not recipe.wide)
     columns = [name for name in numbers if name not in foreign]
     if kind == "meters":
-        columns = _find_exports(table, recipe, columns)
+        columns = _find_exports(table, recipe, columns, questions)
     if recipe.value:
         return
     if not columns and kind == "meters" and (gas := [name for name in numbers if has(name, "commodity")]):
@@ -146,20 +150,25 @@ def _many_values(table: Table, recipe: Recipe, numbers: list[str], questions: Qu
     bought = [name for name in named if has(name, "from_grid") and name not in flows]
     if len(bought) == 1 and (recipe.export or flows) and not has(bought[0], "register"):
         columns, named, flows = bought, bought, []  # a bill is for what the grid gave, whatever was used or made
-    elif recipe.id and len(named) == 1 and not flows:
-        columns = [name for name in columns if name in named or find_unit(kind, name)]
+    elif recipe.id and len(named) == 1 and 1 < len(columns) <= 3 * FEW:  # what never varies describes the customer
+        is_fixed = _pilot(table, columns, recipe).nunique() <= 1
+        columns = [name for name in columns if name in named or not (is_fixed[name] or kind == "sales")]
     registers = [name for name in columns if kind == "meters" and has(name, "register")]
+    is_power = any((find_unit(kind, name) or "").endswith("W") for name in registers)  # "peak" may be a maximum
     with_unit = [name for name in columns if find_unit(kind, table.heading(name))]
     is_mixed = len(with_unit) == 1 and re.search(r"[(\[]", table.heading(with_unit[0])) is not None
     recipe.value = columns
-    if recipe.wide is not None or (columns == named == registers and not flows):
+    if recipe.wide is not None or (columns == named == registers and not (flows or is_power)):
         return
     if len(columns) == 1:
         recipe.wide = not (single or named or recipe.export or columns[0].startswith("column "))
     elif single or recipe.export or (len(columns) <= 4 and (is_mixed or max(len(named), len(registers)) > 1)):
         uses = [name for name in named + columns if name not in flows] or columns
         answers: list[dict] = [{"value": name} for name in dict.fromkeys(uses[:5])]
-        answers += [{"value": uses[0], "export": name} for name in flows[:1]]
+        if kind == "meters" and not recipe.export and (flows or len(columns) == 2):
+            answers.append({"value": uses[0], "export": (flows or [name for name in columns if name != uses[0]])[0]})
+        if 1 < len(named) < len(columns):
+            answers.append({"value": named})
         answers += [{"wide": False}] if recipe.id or recipe.export else [{"wide": False}, {"wide": True}]
         cause = "several columns could hold the values. Name one, or take all: added up, or `wide` as series apart."
         questions.ask(table, cause, *answers)
@@ -184,8 +193,11 @@ def _one_value(table: Table, recipe: Recipe, numbers: list[str], questions: Ques
             table.refuse(f"there are no prices for {recipe.zone!r}. Set prices_zone to one in {numbers}.")
         numbers = exact or within or numbers
     if kind == "load":
-        numbers = [name for name in numbers if not has(name, "other", "prices", "temperature", "forecast")] or numbers
-    found = [name for name in numbers if has(name, kind)] or [name for name in numbers if find_unit(kind, name)]
+        others = ("other", "prices", "temperature", "forecast", "generation")
+        numbers = [name for name in numbers if not has(name, *others)] or numbers
+    found = [name for name in numbers if has(name, kind)]
+    if not any(only(re.sub(r"[(\[].*", "", name), kind) for name in found):  # "Pump load" may not be the load
+        found += [name for name in numbers if name not in found and find_unit(kind, name)]
     found = found or [name for name in numbers if has(name, "value")] or numbers
     if len(found) == 2 and kind == "prices":  # contracts add their own VAT
         found = [name for name in found if not has(name, "with_vat")] or found

@@ -81,20 +81,29 @@ def _rows_of_sales(table: Table, name: str, recipe: Recipe, questions: Questions
         recipe.keep = (recipe.keep or {}) | {name: rest}
 
 
+def _is_foreign(text: str) -> bool:
+    is_commodity = has(text, "commodity") and not re.search("(?i)ele[ck]tri|strom", text)
+    return is_commodity or bool(FOREIGN.search(text)) or any(only(text, group) for group in ("other", "temperature"))
+
+
 def _rows_of_meters(table: Table, name: str, recipe: Recipe) -> None:
     """Cells may say that a row is another commodity, an export or a register."""
     keep = recipe.keep or {}
     texts = [text for text in keep.get(name) or table.texts(name).unique()[:100] if text]
-    if len(texts) > FEW or has(name, "remark"):
+    if len(texts) > FEW or has(name, "remark", "other"):
         return
-    foreign = [text for text in texts if name not in keep and (has(text, "commodity") or FOREIGN.search(text))]
-    exports = [text for text in texts if text not in foreign and has(text, "export")]
+    foreign = [] if name in keep else [text for text in texts if _is_foreign(text)]
+    exports = [
+        text for text in texts if text not in foreign and has(text, "export") and not re.search("(?i)import", text)
+    ]
     imports = [text for text in texts if text not in foreign + exports]
     all_known = all(has(text, "meters", "register") or find_unit("meters", text) for text in imports)
     if not has(name, "type") and not (all_known and (imports or not has(name, "id"))):
         return  # these are names, such as "Gas Works"
     if foreign and not (imports or exports):
-        raise OtherCommodity(f"{table}, column {name!r}: the rows are {foreign[0]!r}. Give electricity.")
+        raise OtherCommodity(
+            f"{table}, column {name!r}: all rows say {foreign[0]!r}. If that is electricity, `keep` it."
+        )
     if foreign:
         recipe.keep = keep | {name: imports + exports}
     if exports and recipe.export_rows is None:
@@ -108,7 +117,7 @@ def find_rows(table: Table, recipe: Recipe, questions: Questions) -> None:
         recipe.keep = (recipe.keep or {}) | _rows_of_zone(table, recipe.zone)
     titles = [table.path.stem, *map(" ".join, table.title)]
     for text in titles if recipe.kind == "meters" and not questions.given.value else []:
-        if only(text, "commodity", "meters", "type") and not re.search("(?i)ele[ck]tri|strom|power", text):
+        if only(text, "commodity", "meters", "type") and _is_foreign(text):
             raise OtherCommodity(f"{table}: it is called {text.strip()!r}. If it is electricity, name its `value`.")
         recipe.all_exports |= has(text, "type") and only(text, "export", "type")
     for name in [*free_columns(table, recipe), *(recipe.sum_over or []), *(recipe.export_rows or {})]:

@@ -149,7 +149,8 @@ def find_time(table: Table, recipe: Recipe, questions: Questions) -> None:
     if not recipe.time and not (recipe.across and recipe.kind == "sales"):
         _time_columns(table, recipe, questions)
     parts = set(recipe.parts)
-    if not (recipe.across or {"date", "week"} & parts or {"year", "month"} <= parts):
+    is_in_headings = recipe.across and parts in (set(), {"year"}, {"hour"})
+    if not (is_in_headings or {"date", "week"} & parts or {"year", "month"} <= parts):
         table.refuse("`time` in the format needs a date, a week, or a year and a month.")
 
 

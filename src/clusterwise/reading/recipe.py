@@ -12,14 +12,14 @@ from clusterwise.files import read_yaml, validated
 
 
 @cache
-def _time_zones() -> dict[str, str]:
+def time_zones() -> dict[str, str]:
     return {name.lower(): name for name in sorted(available_timezones())}
 
 
 def _time_zone(name: str) -> str:
-    if name.lower() not in _time_zones():
-        raise ValueError(f"not a time zone. {suggest(name, _time_zones().values())}")
-    return _time_zones()[name.lower()]
+    if name.lower() not in time_zones():
+        raise ValueError(f"not a time zone. {suggest(name, time_zones().values())}")
+    return time_zones()[name.lower()]
 
 
 def _date_pattern(dates: str) -> str:

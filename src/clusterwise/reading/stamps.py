@@ -188,7 +188,7 @@ def _across(table: Table, recipe: Recipe) -> Stamps:
     positions = np.tile(np.arange(len(headings.cells)), len(table.cells))
     if not recipe.time:
         return Stamps(_dates(headings, "header", recipe).times.take(positions))
-    if recipe.period:
+    if list(recipe.parts) == ["year"]:
         years = table.cells[recipe.parts["year"]].astype(str).repeat(len(headings.cells))
         months = headings.cells["header"].to_numpy()[positions] + " " + years
         return _dates(Table(table.path, months.to_frame("month")), "month", recipe)

@@ -106,7 +106,9 @@ def _find_header(head: list[list[str]]) -> int:
     def merit(row: int) -> tuple[int, int]:
         named = sum(bool(cell) and used for cell, used in zip(head[row], in_use, strict=True))
         are_units = all(re.fullmatch(_UNIT_CELL, cell) for cell in head[row])
-        return named + (0 if are_units else is_named(row) + (row == above[-1])), row
+        over_dates = any(kind == "date" and has(cell, "time") for cell, kind in zip(head[row], usual, strict=False))
+        is_in_place = over_dates and set(kinds[row]) <= {"text", "missing"}
+        return named + (0 if are_units else is_named(row) + is_in_place + (row == above[-1])), row
 
     # A title such as "From, 2024-01-01, 5" looks like data, but the row after it does not.
     pairs = zip(full, full[1:], strict=False)

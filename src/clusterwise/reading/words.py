@@ -53,7 +53,7 @@ def plain(text: str) -> str:
     """
     text = re.sub(r"(?<![\w-])(A\+|\+A)(?![\w-])", "import", text)  # active energy, as meters label it
     text = re.sub(r"(?<![\w-])(A-|-A)(?![\w-])", "export", text)
-    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-zD])", " ", text)
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-zD]|VAT|UTC)", " ", text)
     letters = [letter for letter in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(letter)]
     return " ".join(_UNIT.sub(" ", re.sub(r"[\W_]+", " ", "".join(letters))).split())
 

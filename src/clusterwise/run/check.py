@@ -11,7 +11,7 @@ import pandas as pd
 
 from clusterwise.data.catalogue import catalogue, locate
 from clusterwise.data.load import read_load, read_temperature
-from clusterwise.data.meters import store_meters
+from clusterwise.data.meters import read_labels, store_meters
 from clusterwise.data.prices import read_prices
 from clusterwise.data.reading import Reading
 from clusterwise.data.sales import read_sales
@@ -21,6 +21,9 @@ from clusterwise.reading import describe
 from clusterwise.reading.files import read_tables
 from clusterwise.reading.questions import OpenQuestions, Question, Questions, as_yaml
 from clusterwise.reading.recipe import given_recipe
+from clusterwise.tariff.choice import check_current
+from clusterwise.tariff.contracts import read_contracts
+from clusterwise.tariff.exchange import exchange_prices
 
 Facts = dict[str, Any]
 
@@ -49,6 +52,8 @@ def _meters(given: dict[str, Any]) -> tuple[Reading, Facts]:
             exported += 0.0 if exports is None else exports.sum().sum()
     total = pd.concat(totals)
     facts = {"series": len(total), "names": list(total.index[:5]), "first_start": min(starts).isoformat()}
+    if "meters_labels" in given:
+        read_labels(locate(given["meters_labels"], "labels"), total.index)
     return reading, facts | {"total": total.sum(), "total_export": exported}
 
 
@@ -97,11 +102,21 @@ def _comments(kind: str, reading: Reading, facts: Facts) -> list[str]:
             text = f"{value:,.2f}" if isinstance(value, float) else value
             shown[name.replace("_", " ")] = ", ".join(value) if isinstance(value, list) else text
     recipe = {key: own for key, own in facts["recipe"].items() if own not in ([], {})}
-    if len(units := set(recipe.get("units", {}).values())) == 1:
+    if isinstance(recipe.get("units"), dict) and len(units := set(recipe["units"].values())) == 1:
         recipe["units"] = units.pop()
     recipe |= {key: [*own[:5], "..."] for key, own in recipe.items() if isinstance(own, list) and len(own) > 6}
     shown["recipe"] = as_yaml({f"{kind}_format": recipe})
     return [f"{name:<12} {value}" for name, value in [*shown.items(), *(("note", note) for note in reading.notes)]]
+
+
+def _contracts(given: dict[str, Any], prices: Reading | None) -> list[str]:
+    """The offers' names, once they have met the prices and `current_contract` as they do in a run."""
+    offers = read_contracts(given.get("contracts"))
+    if prices is not None:
+        exchange_prices(prices, offers)
+    names = list(offers.contracts)
+    check_current(given.get("current_contract"), names, names)
+    return names
 
 
 def _stand_ins(questions: list[Question]) -> list[dict[str, str]]:
@@ -113,19 +128,17 @@ def _stand_ins(questions: list[Question]) -> list[dict[str, str]]:
 
 def check(parameters: dict[str, Any], as_json: bool = False) -> str:
     """The facts of each input as JSON, or as comments above a study file. With JSON, open questions are raised."""
-    from clusterwise.tariff.contracts import read_contracts
-
     given = {name: value for name, value in parameters.items() if value is not None}
     kinds = [kind for kind in INPUTS if kind in given]
     if not kinds:
         raise InputError("No input is set. Set load, meters or sales.")
-    found, comments, questions = {}, [], list[Question]()
+    readings, found, comments, questions = {}, {}, [], list[Question]()
     zones: dict[str, str] = {}  # temperatures take the load's clock, and prices may take the meters'
     for kind in kinds:
         try:
-            reading, found[kind] = _facts(kind, zones | given)
+            readings[kind], found[kind] = _facts(kind, zones | given)
             zones[f"{kind}_timezone"] = found[kind]["timezone"]
-            comments += [*_comments(kind, reading, found[kind]), ""]
+            comments += [*_comments(kind, readings[kind], found[kind]), ""]
         except OpenQuestions as error:
             questions += [question for question in error.questions if question not in questions]
             for stand_ins in _stand_ins(error.questions):
@@ -135,8 +148,8 @@ def check(parameters: dict[str, Any], as_json: bool = False) -> str:
                         comments += _comments(kind, *_facts(kind, given | stand_ins))
                         comments += [f"{'assumed':<12} {as_yaml(stand_ins)}, until you say", ""]
                     break
-    if "contracts" in given:
-        comments += [f"{'contracts':<12} {', '.join(read_contracts(given['contracts']).contracts)}", ""]
+    if "contracts" in given or {"meters", "prices"} <= set(given):
+        comments += [f"{'contracts':<12} {', '.join(_contracts(given, readings.get('prices')))}", ""]
     if as_json:
         if questions:
             raise OpenQuestions(questions)

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from clusterwise.cli import main
-from clusterwise.data.check import kind_of
 from clusterwise.files import read_yaml
+from clusterwise.run.check import kind_of
 from tests.reading.home import ZONE, meters, save, series, table, wall
 
 USE = series()
@@ -39,6 +39,14 @@ def test_a_studys_contracts_are_read(tmp_path, capsys):
     save(tmp_path, {"home.csv": HOME, "study.yml": study, "offers.yml": "format: 1\ncontracts: {a: {prise: 1}}\n"})
     assert main(["check", str(tmp_path / "study.yml")]) == 1
     assert "offers.yml" in capsys.readouterr().err
+
+
+def test_prices_meet_the_contracts_as_in_a_run(tmp_path, capsys):
+    study = f"meters: home.csv\nmeters_timezone: {ZONE}\nprices: prices.csv\n"
+    prices = table({"time": wall(USE), "price (SEK/MWh)": 500 * USE})
+    save(tmp_path, {"home.csv": HOME, "study.yml": study, "prices.csv": prices})
+    assert main(["check", str(tmp_path / "study.yml")]) == 1
+    assert "prices are in SEK/MWh, but the contracts in EUR" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".zip", ".parquet", ".xml"])
