@@ -415,6 +415,13 @@ def test_a_mistyped_year_is_refused_before_any_grid_is_made(year, tmp_path):
         meters(path, meters_unit="kWh")
 
 
+def test_registers_with_a_mistyped_year_are_refused_too(tmp_path):
+    stamps = [*wall(QUARTERS)[:6], "2073-10-27 00:00", "2073-10-27 00:15"]
+    path = save(tmp_path, table({"time": stamps} | {f"m{n}": np.arange(8.0) for n in range(400)}))
+    with pytest.raises(InputError, match="need a grid of 701,"):
+        meters(path, {"cumulative": True}, "kWh")
+
+
 def test_a_grid_that_is_nearly_empty_is_refused(tmp_path):
     files = {
         f"m{n}.csv": table({"time": wall(series(15, f"{2020 + n}-01-01", 1)), f"m{n}": 1}) for n in range(0, 50, 2)

@@ -74,10 +74,12 @@ def _in_utc(block: Intervals, wall_clock: str | None, recipe: Recipe, notes: lis
     return block
 
 
-def _use_between(dials: Intervals) -> Intervals:
+def _use_between(table: Table, dials: Intervals) -> Intervals:
     """The use in each interval, from registers read at any times. Where a register falls, it is unknown."""
     usual = np.median(np.diff(dials.start)) if len(dials.start) > 1 else HOUR
     step = min((15, 30, HOUR), key=lambda step: abs(step - usual)) if usual < 2 * HOUR else int(usual)
+    first, last = clock.from_minutes(dials.start[[0, -1]])
+    check_grid(table, first, last, np.ptp(dials.start) // step * dials.values.shape[1], dials.values.size)
     edges = np.arange(round(dials.start[0] / step), round(dials.start[-1] / step) + 1) * step
     use = np.full((len(edges) - 1, dials.values.shape[1]), np.nan)
     for column, values in enumerate(dials.values.T):
@@ -158,7 +160,7 @@ def to_reading(table: Table, recipe: Recipe, records: Records) -> Reading:
         block, dropped = clock.without_duplicates(block, list(names[channels]), table)
         if dropped:
             notes.append(f"Left out {dropped} repeated rows.")
-        blocks.append((channels, _use_between(block) if recipe.cumulative else block))
+        blocks.append((channels, _use_between(table, block) if recipe.cumulative else block))
     frame, file_step = _regular(table, blocks, recipe)
     if recipe.zeros == "gaps":
         frame = frame.mask(frame == 0)
