@@ -6,7 +6,8 @@ import json
 import pytest
 
 from clusterwise.cli import main
-from clusterwise.files import read_yaml
+from clusterwise.files import BUNDLED, read_yaml
+from clusterwise.reading.recipe import Format
 from clusterwise.run.check import kind_of
 from tests.reading.home import ZONE, meters, save, series, table, wall
 
@@ -32,6 +33,11 @@ def test_json_gives_the_facts_or_fails_on_a_question(tmp_path, capsys):
     assert (facts["first_start"], facts["step_minutes"], facts["missing"]) == ("2023-10-27T00:00:00+02:00", 60, 4)
     assert facts["recipe"]["ignore"] == ["Cost"]
     assert meters(path, facts["recipe"]).frame.equals(meters(path).frame)
+
+
+def test_the_manual_explains_every_key_of_a_format():
+    manual = (BUNDLED / "docs/own-data.md").read_text(encoding="utf-8")
+    assert [key for key in Format.model_fields if f"`{key}`" not in manual] == []
 
 
 def test_a_studys_contracts_are_read(tmp_path, capsys):

@@ -12,7 +12,7 @@ from clusterwise.reading.table import Table
 from clusterwise.reading.words import MISSING, cell_kind
 
 _SENTINELS = (-9999, -99999, -999999)
-_TRUTH = {"true": "1", "yes": "1", "y": "1", "false": "0", "no": "0", "n": "0"}
+_TRUTH = dict.fromkeys(["true", "yes", "y", "x", "ja"], "1") | dict.fromkeys(["false", "no", "n", "nein"], "0")
 
 
 def _parse(table: Table, column: str, recipe: Recipe) -> np.ndarray:
