@@ -33,3 +33,13 @@ def test_bridge_days_and_eves():
         for name in ("eve of a holiday", "holiday on a weekday", "bridge day")
     }
     assert days == {"eve of a holiday": [24], "holiday on a weekday": [25], "bridge day": [26]}  # a Thursday
+
+
+def test_a_days_mean_temperature_is_unknown_until_the_day_is_over():
+    frame = load_frame()
+    frame["temperature"] = frame["temperature"].groupby(frame.index.date).transform("mean")
+    warmer = frame.copy()
+    warmer.loc["2021-04-20":, "temperature"] += 10
+    before, after = (LoadInputs(table, "GR", Task("day", "10:00", "none", next_day=True)) for table in (frame, warmer))
+    changed = (before.X != after.X).any(axis=1)
+    assert str(before.index[before.origin[changed].min()]) == "2021-04-21 10:00:00+03:00"
