@@ -1,7 +1,8 @@
 """mlforecast with LightGBM on a day-ahead backtest, in its own environment. Usage: boosted_load.py INPUT.npz OUTPUT.npz
 
-It gets daily differences of the log load, lags, rolling means, the calendar, holidays and temperatures.
-One model serves all series. It is fitted once, and forecasts each day recursively from the newest readings.
+It forecasts hourly differences of the log load, which did better than daily ones, from lags, rolling means, the
+calendar, holidays and temperatures. One model serves all series. It is fitted once, and forecasts each day
+recursively from the newest readings.
 """
 
 import sys
@@ -20,14 +21,16 @@ if __name__ == "__main__":
     table = pd.concat(
         pd.DataFrame({"unique_id": i, "y": np.log(load), **known}) for i, load in enumerate(given["loads"])
     )
-    for hours in (24, 168):
+    for hours in (1, 24, 168):
         table[f"holiday_{hours}"] = table["holiday"].shift(hours, fill_value=0)
         table[f"warming_{hours}"] = table["temperature"].diff(hours).fillna(0)
+    for hours in (3, 12, 48):
+        table[f"temperature_over_{hours}"] = table["temperature"].ewm(halflife=hours).mean()
     started = time.process_time()
     model = MLForecast(
         {"forecast": LGBMRegressor(n_estimators=500, learning_rate=0.05, num_leaves=63, n_jobs=1, verbosity=-1)},
         freq="h",
-        target_transforms=[Differences([24])],
+        target_transforms=[Differences([1])],
         lags=[1, 2, 3, 23, 24, 25, 48, 144, 167, 168, 169],
         lag_transforms={1: [RollingMean(24), RollingMean(168)]},
         date_features=["hour", "dayofweek", "dayofyear"],

@@ -110,9 +110,9 @@ def day_ahead(peers: Path, size: int) -> Iterator[Row]:
     loads = enlarged(frame["load"].to_numpy()[None], size, 0.002)
     actual = loads[:, frame["period"] == "test"]
 
-    def backtest(load: np.ndarray) -> pd.Series:
+    def backtest(load: np.ndarray, daily: bool = True) -> pd.Series:
         test = Backtest(frame.assign(load=load), series.country, Task("day", "00:00"))
-        return test.forecasts({"forecast": HourlyProcess()})["forecast"]
+        return test.forecasts({"forecast": HourlyProcess(daily)})["forecast"]
 
     ours, mine = timed(lambda: np.array([backtest(load) for load in loads]))
     theirs, other = in_python(
@@ -125,7 +125,8 @@ def day_ahead(peers: Path, size: int) -> Iterator[Row]:
         days=np.array(actual.shape[1] // 24),
     )
     our_error, their_error = mape(actual, mine), mape(actual, other)
-    evidence = f"MAPE {our_error:.2f} against {their_error:.2f} %"
+    frozen_error = mape(actual, np.array([backtest(load, daily=False) for load in loads]))
+    evidence = f"MAPE {our_error:.2f} against {their_error:.2f} %; ours has {frozen_error:.2f} % if also fitted once"
     yield "mlforecast with LightGBM", 2, ours, theirs, our_error < their_error, evidence
 
 
