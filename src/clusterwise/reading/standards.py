@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 from typing import IO
-from xml.etree.ElementTree import ParseError
 
 import numpy as np
 import pandas as pd
@@ -58,7 +57,7 @@ def green_button(path: Path, stream: IO[bytes]) -> Table:
     """NAESB's ESPI feed: links lead from a block of readings to its meter reading, and on to the reading's type."""
     try:
         entries = ElementTree.parse(stream, forbid_dtd=True).findall(".//{*}entry")
-    except (ParseError, DefusedXmlException) as error:
+    except (ElementTree.ParseError, DefusedXmlException) as error:
         raise InputError(f"{path}: not plain, well-formed XML ({error}). Export it again, or as CSV.") from None
     types, owners, rows = {}, [], []
     links = [[(link.get("rel"), link.get("href", "")) for link in entry.findall("{*}link")] for entry in entries]

@@ -12,7 +12,7 @@ MONTHS = {"jan": "ene|gen", "feb": "fév", "mar": "mär|mrz|mrt|maart", "apr": "
 MONTHS |= {"jun": "juin|giu", "jul": "juil|lug", "aug": "aoû|ago", "sep": "set", "oct": "okt|ott", "nov": "nov"}
 MONTHS |= {"dec": "dez|dic|déc|des"}  # how their names start in other languages
 MONTH = f"(?:{'|'.join([*MONTHS, *MONTHS.values()])})[a-zé]*"
-WEEKDAY = r"^\pL+\.?,? +"  # any word before a date in figures
+WEEKDAY = r"^[^\s\d.,]+\.?,? +"  # any word before a date in figures
 _YEAR = r"(?:19|20)\d\d"
 _DATE = re.compile(
     rf"([^\W\d]+\.?,? +)?({_YEAR}[-/.]\d\d?[-/.]\d|\d\d?[-/.] ?\d\d?[-/.] ?(\d{{4}}|\d\d(\s|,|$)))"
