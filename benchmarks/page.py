@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.peers import AREAS
+
 PAGE, REPORTS = Path("docs/performance.md"), Path("reports")
 
 
@@ -19,7 +21,7 @@ def markdown(table: pd.DataFrame) -> str:
 
 
 def peers() -> str:
-    table = pd.concat(map(pd.read_csv, sorted(REPORTS.glob("benchmarks/*.csv"))))
+    table = pd.concat(pd.read_csv(REPORTS / f"benchmarks/{area}.csv") for area in AREAS)
     met = (table["ratio"] >= table["target"]) & table["quality_ok"].eq(True)
     table.insert(4, "met", met.map({True: "yes", False: "**no**"}).where(table["ratio"].notna(), "peer missing"))
     return markdown(table[["task", "peer", "ours_seconds", "peer_seconds", "ratio", "target", "met", "quality"]])
