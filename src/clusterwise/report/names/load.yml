@@ -44,7 +44,7 @@ columns:
   scale: Scale w
   sse: SSE
   objective: Objective
-  squared_distance: Sum of squared distances (scaled)
+  squared_distance: Squared distances (scaled)
   index_value: Index (no unit)
   silhouette: Silhouette
   davies_bouldin: Davies-Bouldin
