@@ -20,9 +20,10 @@ names:
   random_groups: Random groups
   greece: Greece
   europe: 35 countries
-  london: London homes
-  cambridge: Cambridge buildings
-  swiss: Swiss homes
+  london: London
+  london-thesis: London, Finnish offers
+  cambridge: Cambridge
+  swiss: Switzerland
   hospital: Hospital
   carparts: Car parts
   orange-juice: Orange juice
