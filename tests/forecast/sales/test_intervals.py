@@ -57,3 +57,11 @@ def test_a_lone_product_s_intervals_widen_as_its_history_shrinks():
         assert coverage(table) > 0.86
         widths[months] = (table["upper_90"] - table["lower_90"]).mean()
     assert widths[6] > 1.2 * widths[48]
+
+
+def test_the_zeros_before_a_launch_do_not_narrow_its_intervals():
+    sales = np.random.default_rng(0).poisson(0.5, (48, 600)).astype(float)
+    sales[:32, :200] = 0
+    sales[32, :200] += 1
+    table = product_forecasts(BLEND, SalesTable(monthly(sales), 12).at(36))
+    assert coverage(table[table["product"] < 200]) > 0.88

@@ -37,6 +37,11 @@ def recent_means(values: np.ndarray, half_lives: np.ndarray) -> np.ndarray:
     return weighted_means(0.5 ** (age / half_lives[:, None]), values)
 
 
+def since_first_sale(values: np.ndarray) -> np.ndarray:
+    """The values, with NaN in place of the zeros that a column begins with."""
+    return np.where(np.maximum.accumulate(np.abs(values) > 0), values, np.nan)
+
+
 def share_of_zeros(values: np.ndarray) -> np.ndarray:
     return ratio((values == 0).sum(axis=0), counts(values))
 

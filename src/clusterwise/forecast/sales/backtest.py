@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwise.errors import InputError
-from clusterwise.forecast.sales.arrays import column_means, ratio
+from clusterwise.forecast.sales.arrays import column_means, ratio, since_first_sale
 from clusterwise.forecast.sales.calendar import period_names
 from clusterwise.forecast.sales.drivers import WithDrivers
 from clusterwise.forecast.sales.history import FEWEST_PERIODS, Forecaster, SalesTable
@@ -51,8 +51,8 @@ def error_scales(history: np.ndarray, lag: int) -> tuple[np.ndarray, np.ndarray]
     MASE takes the mean absolute change over `lag` periods, as the Monash archive does. RMSSE takes the mean squared
     change over one period from the product's first sale on, as the M5 competition does.
     """
-    since_first_sale = np.where(np.maximum.accumulate(np.abs(history) > 0), history, np.nan)
-    return column_means(np.abs(history[lag:] - history[:-lag])), column_means(np.diff(since_first_sale, axis=0) ** 2)
+    changes = np.diff(since_first_sale(history), axis=0)
+    return column_means(np.abs(history[lag:] - history[:-lag])), column_means(changes**2)
 
 
 def scaled_errors(scales: tuple[np.ndarray, np.ndarray], actual: np.ndarray, forecast: np.ndarray) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from clusterwise.forecast.sales.arrays import counts, ratio, share_of_zeros, zero_filled
+from clusterwise.forecast.sales.arrays import counts, ratio, share_of_zeros, since_first_sale, zero_filled
 from clusterwise.forecast.sales.calendar import places_in_year, season_length, working_days
 
 Result = TypeVar("Result")
@@ -66,8 +66,8 @@ class History:
     def discontinued(self) -> np.ndarray:
         """Products that sold in nine periods out of ten, and have lately sold nothing at all."""
         earlier, lately = np.split(self.values, [max(0, len(self) - STOPPED_AFTER[self.season])])
-        since_first_sale = np.where(np.maximum.accumulate(earlier > 0), earlier, np.nan)
-        regular = (counts(since_first_sale) >= FEWEST_PERIODS) & (share_of_zeros(since_first_sale) <= 0.1)
+        selling = since_first_sale(earlier)
+        regular = (counts(selling) >= FEWEST_PERIODS) & (share_of_zeros(selling) <= 0.1)
         return regular & (lately == 0).all(axis=0)
 
     @cached_property

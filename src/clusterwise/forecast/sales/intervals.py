@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse, stats
 
 from clusterwise.forecast.intervals import conformal_width
-from clusterwise.forecast.sales.arrays import column_means, counts, ratio, recent_means
+from clusterwise.forecast.sales.arrays import column_means, counts, ratio, recent_means, since_first_sale
 from clusterwise.forecast.sales.blend import Blend
 from clusterwise.forecast.sales.calendar import period_names
 from clusterwise.forecast.sales.drivers import lift
@@ -55,7 +55,7 @@ class Forecast:
         """
         season = self.history.season
         past_lift, future_lift = np.split(self.lift, [len(self.past)])
-        sales = self.past / past_lift
+        sales = since_first_sale(self.past) / past_lift
         size = column_means(np.abs(sales[-season:]))
         short, yearly = _changes(sales, season)
         lead = np.arange(1, len(self.point) + 1)[:, None]
