@@ -85,11 +85,25 @@ def test_a_weekly_wave_and_christmas_are_forecast():
     assert christmas[192:204].any() and forecast.mean(axis=1) == pytest.approx(truth[192:204], rel=0.12)
 
 
-def test_a_shift_in_level_and_a_trend_are_followed():
-    months = np.arange(72)
-    truth = np.column_stack([np.where(months < 52, 100, 200), 100 + 4 * months])
-    frame = monthly(truth * np.random.default_rng(0).normal(1, 0.02, truth.shape))
-    assert RECOMMENDED(SalesTable(frame, 12).at(60)).mean(axis=0) == pytest.approx(truth[60:].mean(axis=0), rel=0.1)
+def test_shifts_in_level_are_followed_and_not_taken_for_trends():
+    random = np.random.default_rng(0)
+    shifted = np.arange(72)[:, None] >= random.integers(20, 58, 100)
+    truth = 100 * np.where(shifted, random.choice([0.6, 1.6], 100), 1)
+    frame = monthly(truth * random.normal(1, 0.05, truth.shape))
+    misses = np.abs(RECOMMENDED(SalesTable(frame, 12).at(60)) / truth[60:] - 1)
+    assert misses.mean() < 0.04
+
+
+def test_a_trend_is_continued():
+    truth = 100 + 4 * np.arange(72)
+    history = SalesTable(monthly(truth * np.random.default_rng(0).normal(1, 0.02, 72)), 12).at(60)
+    for forecaster in (RECOMMENDED, RECOMMENDED.members["pooled_drift"]):
+        assert forecaster(history).ravel() == pytest.approx(truth[60:], rel=0.05)
+
+
+def test_six_figures_set_no_trend():
+    forecast = RECOMMENDED(at_end(monthly([80, 100, 90, 110, 100, 120]))).ravel()
+    assert forecast[-1] == pytest.approx(forecast[0], rel=0.03)
 
 
 def test_goods_of_one_season_are_forecast_in_it_alone():

@@ -40,6 +40,12 @@ def test_an_absent_future_value_is_the_recent_median():
     assert SalesTable(frame, 3, {"price": price}).at(30).drivers["price"][30:].ravel().tolist() == [5, 2, 2]
 
 
+def test_a_planned_value_does_not_move_the_usual_one():
+    price = weekly([1] * 24 + [3] * 6 + [3, 3, 3])
+    filled = SalesTable(weekly(np.ones(30)), 4, {"price": price}).at(30).drivers["price"]
+    assert filled[-1].item() == 2
+
+
 def test_a_driver_that_never_varied_has_no_effect():
     frame = weekly(np.arange(100.0, 130))
     history = SalesTable(frame, 1, {"display": weekly([0] * 30 + [1])}).at(30)
