@@ -75,3 +75,6 @@ half an hour off UTC: {head: "Time (UTC+05:30),kWh", rows: "{s:%F %R},{use}", zo
 standard time in winter: {head: "Time,kWh", rows: "{s:%F %R %Z},{use}", zone: America/New_York, start: "2024-01-01"}
 a part of the load: {kind: load, head: "time,Pump load (MW),Grid total (MW)", rows: "{s:%F %R},{other_w},{mw}",
   asks: several columns, answer: {value: Grid total (MW)}}
+prices for several zones: {kind: prices, head: "Delivery Start (CET);Delivery End (CET);SE3 Price (EUR);SE4 Price (EUR)",
+  rows: "{s:%d.%m.%Y %T};{e:%d.%m.%Y %T};{other_price};{price}", asks: "prices for SE3, SE4", answer: SE4}
+no time zone: {names_zone: true, head: "time,kWh", rows: "{s:%F %R},{use}", asks: local time zone, answer: Europe/Berlin}

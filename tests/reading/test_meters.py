@@ -211,6 +211,8 @@ def test_meters_exports_is_a_file_or_a_column(tmp_path):
     reading = meters(save(tmp_path, table({"time": TIME, "Ost": USE, "Vest": FED})), None, "kWh", exports="Vest")
     assert_is(reading.frame, USE)
     assert_is(reading.exports, FED)
+    constant = meters(save(tmp_path, table({"time": TIME, "home": 1.0, "roof": 0.5})), None, "kWh", exports="roof")
+    assert (constant.frame.sum().sum(), constant.exports.sum().sum()) == (97, 48.5)
 
 
 WIDE = {

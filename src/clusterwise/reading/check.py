@@ -45,16 +45,16 @@ def _stray_dates(table: Table, records: Records) -> None:
 
 def _markers(values: np.ndarray, extreme: float, kind: str) -> list[float]:
     """The numbers around an extreme, if they seem to stand for missing values."""
-    if not (abs(extreme) >= 99 or (extreme == -1 and kind == "meters")):
-        return []
-    is_near = np.abs(values / extreme - 1) < 0.02
-    markers, rest = np.unique(values[is_near]), values[~is_near]
     is_nines = set(f"{abs(extreme):g}") <= {"9", "."}
-    only_negative = extreme < 0 and not (rest < 0).any() and (is_nines or extreme == -1)
-    size = np.fmax.reduce(np.abs(rest), initial=0)
-    is_large = abs(extreme) >= 999 or (extreme < -1 and kind == "meters")
-    is_far = is_large and 0 < size * (5 if is_nines else 200) < abs(extreme)
-    return markers.tolist() if len(markers) <= 3 and (only_negative or is_far) else []
+    could_be_far = abs(extreme) >= 999 or (extreme <= -99 and kind == "meters")
+    is_usual_marker = (extreme <= -99 and is_nines) or (extreme == -1 and kind == "meters")
+    if not (could_be_far or is_usual_marker):
+        return []
+    is_near = np.abs(values - extreme) < 0.02 * abs(extreme)
+    markers, rest = np.unique(values[is_near]), values[~is_near]
+    is_far = could_be_far and 0 < np.fmax.reduce(np.abs(rest), initial=0) * (5 if is_nines else 200) < abs(extreme)
+    is_only_negative = is_usual_marker and not (rest < 0).any()
+    return markers.tolist() if len(markers) <= 3 and (is_far or is_only_negative) else []
 
 
 def check_records(table: Table, records: Records, recipe: Recipe, questions: Questions) -> None:

@@ -36,14 +36,15 @@ def _is_label(table: Table, column: str) -> bool:
     """Whether a column's numbers count the rows, tell the calendar or are somebody's number."""
     is_calendar = only(column, "calendar", "time") or only(column, "time", "start", "end")
     first = table.cells.columns[0]
-    if not (is_calendar or len(table.holds) <= FEW or only(column, "id", "place") or column == first):
+    is_id = not re.search(r"\d", column) and only(column, "id", "place")  # "Meter 3" is a meter
+    if not (is_calendar or is_id or len(table.holds) <= FEW or column == first):
         return False
     numbers = pd.to_numeric(table.cells[column].head(1000), errors="coerce")
     if not (numbers % 1 == 0).all():
         return False
     is_fixed = numbers.nunique() == 1 and numbers.iloc[0] > (99 if has(column, "id", "place") else 9_999)
     is_calendar = is_calendar and (numbers.nunique() <= 60 or numbers.min() > 10**7)  # "Day" may also be a register
-    return is_calendar or is_fixed or ((column == first or only(column, "id")) and (numbers.diff()[1:] == 1).all())
+    return is_calendar or is_fixed or ((column == first or is_id) and (numbers.diff()[1:] == 1).all())
 
 
 def number_columns(table: Table, recipe: Recipe) -> list[str]:

@@ -132,7 +132,7 @@ def _meter_id(table: Table, recipe: Recipe) -> list[str]:
     ids = [name for name in free[:FEW] + free[FEW:][-3:] if only(name, "id", "place") and _is_code(table, name)]
     ids = [name for name in ids if table.holds[name] == "text" or not re.search(r"\d", name)]  # "Meter 3" is a meter
     if ids and _repeats(table, recipe) < _CLOCK_CHANGES:  # then numbers under "household" are readings if they vary
-        has_use = any(has(name, "meters", "value") or find_unit("meters", name) for name in free) or recipe.columns
+        has_use = any(has(name, "meters", "value") or find_unit("meters", name) for name in free) or recipe.value
         numbers = [name for name in ids if table.holds[name] == "number"]
         codes = [name for name in numbers if has_use or table.texts(name).str.fullmatch(r"\d{5,}").all()]
         ids = [name for name in ids if name not in numbers or (name in codes and len(table.texts(name)) <= 3)]

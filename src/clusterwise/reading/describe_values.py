@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Literal
 
 import pandas as pd
@@ -70,10 +71,15 @@ def _proves_decimal(cells: pd.Series, mark: str, other: str) -> bool:
     return bool(cells.str.contains(rf"{not_three_after}|{no_group_before}|[{other}]\d{{3}}[{other}]").any())
 
 
+def _written(table: Table, columns: list[str]) -> Iterator[tuple[str, pd.Series]]:
+    """The columns that hold their numbers as text."""
+    as_text = {name for name, dtype in table.cells.dtypes.items() if isinstance(dtype, pd.StringDtype)}
+    return ((name, table.cells[name]) for name in columns if name in as_text)
+
+
 def proven_decimal(table: Table, columns: list[str]) -> Literal["point", "comma"] | None:
-    for name in columns:
-        cells = table.cells[name]
-        for part in (cells.head(100), cells) if isinstance(cells.dtype, pd.StringDtype) else ():
+    for _, cells in _written(table, columns):
+        for part in (cells.head(100), cells):
             if _proves_decimal(part, ".", ","):
                 return "point"
             if _proves_decimal(part, ",", "."):
@@ -83,9 +89,8 @@ def proven_decimal(table: Table, columns: list[str]) -> Literal["point", "comma"
 
 def ask_about_decimal(table: Table, recipe: Recipe, questions: Questions) -> None:
     """Where no cell proves the mark, it is a point, unless that is in doubt."""
-    for name in recipe.columns + recipe.drivers:
-        cells = table.cells[name]
-        marked = cells[cells.str.contains(r"[.,]\d")] if isinstance(cells.dtype, pd.StringDtype) else cells[:0]
+    for name, cells in _written(table, recipe.columns + recipe.drivers):
+        marked = cells[cells.str.contains(r"[.,]\d")]
         if marked.empty:
             continue
         if "," in marked.iloc[0]:  # where commas also part the cells, 32,220 MW or 1,200 pieces are thousands

@@ -147,7 +147,7 @@ def _without_other_rows(table: Table) -> Table:
     other |= (lead == cells.columns[0]) & (second == cells.columns[1])
     labels = lead[lead.str.match(r"\D|\d{4}$|\S+ [a-zA-Z]{3}")].unique()
     other |= lead.isin([label for label in labels if only(label, "total", "meters", "sales")])
-    if not other.all() and cell_kind(lead[~other].iloc[0]) == "date":
+    if len(labels) and not other.all() and cell_kind(lead[~other].iloc[0]) == "date":
         labels = [label for label in labels if cell_kind(label) != "date" or has(label, "total")]
         other |= lead.isin([label for label in labels if has(label, "total", "summary") or label.isdecimal()])
         worded = cells[lead.isin(labels) & ~other]
