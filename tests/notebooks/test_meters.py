@@ -177,7 +177,7 @@ def test_a_households_settings_change_its_bills_or_its_shifting(notebook, househ
 
 
 def test_the_period_and_the_exports_reach_the_bill(notebook, household, offers):
-    readings = meters_frame(days=DAYS)[[]].assign(home=1.0, roof=0.5)
+    readings = meters_frame(days=DAYS)[[]].assign(home=[0.5, 1.5] * 12 * DAYS, roof=[0.75, 0.25] * 12 * DAYS)
     out = household(readings, meters_start="2019-02-01", meters_end="2019-02-10", meters_exports="roof")
     notebook("08", out, contracts=offers, prices="sample-prices")
     bill = table(out, "monthly_bills", "contract").loc["spot", ["month", "kwh", "export_credit"]]
