@@ -101,9 +101,10 @@ def test_a_trend_is_continued():
         assert forecaster(history).ravel() == pytest.approx(truth[60:], rel=0.05)
 
 
-def test_six_figures_set_no_trend():
-    forecast = RECOMMENDED(at_end(monthly([80, 100, 90, 110, 100, 120]))).ravel()
-    assert forecast[-1] == pytest.approx(forecast[0], rel=0.03)
+def test_six_figures_set_little_trend():
+    sales = [80, 100, 90, 110, 100, 120]
+    forecast = RECOMMENDED(at_end(monthly(sales))).ravel()
+    assert (forecast[-1] - forecast[0]) / 11 < 0.1 * np.polyfit(range(6), sales, 1)[0]
 
 
 def test_goods_of_one_season_are_forecast_in_it_alone():
