@@ -20,7 +20,7 @@ def utility_rate(
     demand=None,
     demand_periods=2 * ALWAYS,
 ):
-    """`prices` has rows of period, tier, monthly limit and price. `demand` has rows of limit and price, for period 2."""
+    """`prices` has rows of period, tier, monthly limit and price. `demand` has rows of limit and price in period 2."""
     model = Utilityrate5.new()
     model.Lifetime.assign({"analysis_period": 1, "inflation_rate": 0, "system_use_lifetime_output": 0})
     model.SystemOutput.assign({"gen": [0.0] * 8760, "degradation": [0]})
@@ -65,7 +65,7 @@ def two_prices(low, high):
 
 
 def steps_as_tiers(steps, width=1e-7):
-    """Utilityrate5 has no stepped fee, but a narrow and dear tier rises just as a step does. The first fee is left out."""
+    """Utilityrate5 has no stepped fee, but a narrow and dear tier rises as a step does. The first fee is left out."""
     tiers = []
     for lower, higher in pairwise(steps):
         tiers += [(lower["up_to_kw"], 0), (lower["up_to_kw"] + width, (higher["fee"] - lower["fee"]) / width)]
