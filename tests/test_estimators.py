@@ -1,13 +1,18 @@
 """Users' own estimators, as a study names them."""
 
+import json
+
+import numpy as np
 import pytest
 from sklearn.cluster import SpectralClustering
 from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
 from sklearn.pipeline import make_pipeline
 
+from clusterwise.cluster.segments import MapSegments
+from clusterwise.cluster.som import SelfOrganizingMap
 from clusterwise.errors import InputError
-from clusterwise.estimators import from_study, merged, with_clusters, with_seed
+from clusterwise.estimators import described, from_study, merged, rebuilt, with_clusters, with_seed
 from clusterwise.parameters import typed
 
 
@@ -18,6 +23,14 @@ def test_seeds_are_passed_where_the_class_takes_one():
     models = from_study(typed("load_models", given, "-p"), 7)
     assert (models["a"].n_estimators, models["a"].random_state) == (20, 7) and type(models["b"]).__name__ == "SVR"
     assert with_seed(make_pipeline(PCA(), GaussianMixture()), 3)[-1].random_state == 3
+
+
+def test_a_nested_model_survives_the_hand_off_between_notebooks():
+    second_tier = make_pipeline(PCA(2), GaussianMixture(3, random_state=1))
+    model = MapSegments(SelfOrganizingMap((4, 3), random_state=2), second_tier)
+    copy = rebuilt(json.loads(json.dumps(described(model))), "here")
+    X = np.random.default_rng(0).random((40, 5))
+    assert described(copy) == described(model) and (copy.fit_predict(X) == model.fit_predict(X)).all()
 
 
 def test_the_count_goes_to_the_clusterer_alone():

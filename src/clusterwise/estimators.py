@@ -41,6 +41,26 @@ def build(description: dict[str, Any], where: str) -> Any:
         raise InputError(f"{where}: {error}. Correct its params.") from None
 
 
+def described(value: Any) -> Any:
+    """An estimator, with any estimators inside it, in a form that one notebook can hand to another as JSON."""
+    if isinstance(value, BaseEstimator):
+        params = {name: described(part) for name, part in value.get_params(deep=False).items()}
+        return {"class": f"{type(value).__module__}.{type(value).__name__}", "params": params}
+    if isinstance(value, list | tuple):
+        return [described(part) for part in value]
+    return value
+
+
+def rebuilt(value: Any, where: str) -> Any:
+    """The estimator that `described` was given."""
+    if isinstance(value, dict) and "class" in value:
+        params = {name: rebuilt(part, where) for name, part in value["params"].items()}
+        return build({"class": value["class"], "params": params}, where)
+    if isinstance(value, list):
+        return tuple(rebuilt(part, where) for part in value)
+    return value
+
+
 def check_entry(description: dict[str, Any], where: str, clusterer: bool) -> None:
     """Refuse, before anything is fitted, an estimator of the wrong sort."""
     estimator = build(description, where)

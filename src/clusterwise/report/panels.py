@@ -10,7 +10,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, YearLocator
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from clusterwise.report.names import USERS_COLUMNS, heading, label
+from clusterwise.report.names import heading, label
 from clusterwise.report.style import Style
 
 _CHARACTERS_PER_INCH = 125  # of DejaVu Sans at one point, on average
@@ -21,10 +21,6 @@ def wrap(text: str, style: Style, share: float) -> str:
     """Break text to fit a share of the figure's width."""
     characters = int(share * style.width * _CHARACTERS_PER_INCH / style.font)
     return textwrap.fill(text, max(8, characters), max_lines=3, placeholder="…")
-
-
-def shown(name: object, column: str | None) -> str:
-    return str(name) if column in USERS_COLUMNS else label(name)
 
 
 def panels(
@@ -43,7 +39,7 @@ def panels(
         grid[spare - columns].tick_params(labelbottom=True)
     parts = []
     for ax, (name, part) in zip(grid, groups, strict=False):
-        ax.set_title(wrap(shown(name, panel), style, 0.8 / columns))
+        ax.set_title(wrap(label(name, panel), style, 0.8 / columns))
         parts.append((ax, part))
     return figure, parts
 

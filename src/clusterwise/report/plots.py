@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from clusterwise.report.panels import annotate, panels, set_ticks, shown, wrap
+from clusterwise.report.names import label
+from clusterwise.report.panels import annotate, panels, set_ticks, wrap
 from clusterwise.report.style import COLOURS, NEUTRAL, Style, colour, looks
 
 _BAND_SHADES = ("#d6e9f5", "#abd0e9", "#7db6dc")
@@ -48,7 +49,7 @@ def lines(
             ink = look[name]["color"]
             if panel and not hue and colour(part[panel].iloc[0]) != NEUTRAL:
                 ink = colour(part[panel].iloc[0])
-            (legend[shown(name, hue)],) = ax.plot(
+            (legend[label(name, hue)],) = ax.plot(
                 line[x],
                 line[y],
                 color=ink,
@@ -89,7 +90,7 @@ def _category_panels(
     """Panels with a row for each category. Each part gains a column `position`; a series' thickness is returned."""
     categories = _names(data, category)
     hues = _names(data, hue)
-    labels = [wrap(shown(name, category), style, 0.42) for name in categories]
+    labels = [wrap(label(name, category), style, 0.42) for name in categories]
     label_lines = max(text.count("\n") + 1 for text in labels)
     height = len(categories) * (0.5 + max(0.9 * len(hues), 0.85 * label_lines)) + (2.5 if panel else 0)
     thickness = 0.8 / len(hues)
@@ -125,7 +126,7 @@ def bars(
                 rows["position"], rows[value], thickness, xerr=whiskers, error_kw={"lw": 0.7}, linewidth=0, **fill
             )
             ax.bar_label(drawn, fmt=f"{{:,.{digits}f}}", padding=2, fontsize=style.font - 2)
-            legend[shown(name, hue)] = Patch(**fill)
+            legend[label(name, hue)] = Patch(**fill)
         ax.margins(x=0.22)
         ax.xaxis.set_major_locator(MaxNLocator(4, integer=digits == 0))
     return annotate(figure, style, value, "", legend)
@@ -144,7 +145,7 @@ def differences(
             ink = look[name]["color"]
             clear = (rows["lower"] > 0) | (rows["upper"] < 0)
             ax.hlines(rows["position"], rows["lower"], rows["upper"], color=ink)
-            legend[shown(name, hue)] = ax.scatter(
+            legend[label(name, hue)] = ax.scatter(
                 rows[value],
                 rows["position"],
                 marker=look[name]["marker"],

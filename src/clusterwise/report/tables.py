@@ -72,11 +72,11 @@ def preview(table: pd.DataFrame, rows: int = SHOWN_ROWS) -> dict[str, Any]:
 def for_people(shown: dict[str, Any]) -> dict[str, Any]:
     """A preview under display names."""
     words = {"True": "yes", "False": "no"}
-    ours = [name not in USERS_COLUMNS for name in shown["columns"]]
-    rows = [
-        [words.get(cell, label(cell)) if is_ours else cell for cell, is_ours in zip(row, ours, strict=True)]
-        for row in shown["rows"]
-    ]
+
+    def in_words(cell: str, column: str) -> str:
+        return words[cell] if cell in words and column not in USERS_COLUMNS else label(cell, column)
+
+    rows = [list(map(in_words, row, shown["columns"])) for row in shown["rows"]]
     return shown | {"columns": [heading(name) for name in shown["columns"]], "rows": rows}
 
 

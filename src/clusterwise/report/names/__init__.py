@@ -19,13 +19,17 @@ def _known(part: str) -> dict[str, str]:
     return {str(code): name for file in _files() for code, name in (file.get(part) or {}).items()}
 
 
-def label(name: object) -> str:
+def label(name: object, column: str | None = None) -> str:
     """The display name of a model, method or other code value. A user's own name stays as it is.
 
     >>> label("fcm_label"), label("mixture_label"), label("my_forest")
     ('FCM label as an input', 'mixture label as an input', 'my_forest')
     """
     text = str(name)
+    if column in USERS_COLUMNS:
+        return text
+    if column == "representation":
+        return _known(column).get(text, text)
     if text in _known("names"):
         return _known("names")[text]
     for ending, words in _known("endings").items():

@@ -1,9 +1,5 @@
 names:
   day_night: day and night
-  all: All readings
-  sample: A random 5 % of readings
-  daily: Daily means
-  week: The typical week
   som_kmeans: Map, then K-Means
   kmeans: K-Means
   fcm: Fuzzy c-means
@@ -46,3 +42,9 @@ columns:
   regret_pct_lower: Lower bound (%)
   regret_pct_upper: Upper bound (%)
   regret_in: Regret in
+# These hold in one column only, since a user's contract may be called "daily".
+representation:
+  all: All readings
+  sample: A random 5 % of readings
+  daily: Daily means
+  week: The typical week
