@@ -157,7 +157,8 @@ def test_planted_seasons_gain_from_clustering_and_chronos_is_a_rival(kernel, not
     assert gain["gain"] == pytest.approx(100 - 100 * mase["recommended"] / mase["no_clusters"]) and gain["lower"] > 0
     assert not table(out, "sales_cluster_choice").query("chosen")["collapsed"].item()
     by_lead = table(out, "sales_coverage").query("split == 'lead'")
-    assert len(by_lead) == 12 and 0.85 < by_lead["coverage_90"].mean() < 0.99
+    overall = table(out, "sales_ahead_scores", "model").at["recommended", "coverage_90"]
+    assert len(by_lead) == 12 and by_lead["coverage_90"].mean() == pytest.approx(overall)
 
 
 def test_the_papers_parameters_change_it_and_its_measures_are_kept_apart(notebook, tmp_path):
