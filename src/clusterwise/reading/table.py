@@ -141,8 +141,8 @@ def _without_other_rows(table: Table) -> Table:
     """Leave out empty rows, repeated headers, footnotes, and totals that stand where a date or an id should."""
     cells = table.cells
     lead, second = cells.iloc[:, 0].str.strip(), cells.iloc[:, 1].str.strip()
-    suspects = cells[second == ""]
-    bare = suspects.index[(suspects.iloc[:, 1:] == "").all(axis=1)] if len(suspects) else []
+    bare = cells.index[second == ""]
+    bare = bare[(cells.loc[bare].iloc[:, 1:] == "").all(axis=1)] if len(bare) else bare
     other = cells.index.isin([row for row in bare if not lead[row] or re.match(r"[#*]|\D*[^\W\d]{3}", lead[row])])
     other |= (lead == cells.columns[0]) & (second == cells.columns[1])
     labels = lead[lead.str.match(r"\D|\d{4}$|\S+ [a-zA-Z]{3}")].unique()
@@ -156,7 +156,7 @@ def _without_other_rows(table: Table) -> Table:
             # Further tables follow. A column of their headings lets their rows be told apart like any others.
             kinds = headers.agg(" ".join, axis=1).reindex(cells.index).ffill().fillna(" ".join(cells.columns))
             cells, other = cells.assign(**{"table type": kinds}), other | lead.isin(labels)
-    notes = cells.tail(10)[other.tail(10)].to_numpy().tolist()
+    notes = cells.tail(10)[other.tail(10)].to_numpy().tolist() if other.any() else []
     return replace(table, cells=cells, title=table.title + [row for row in notes if not any(row[1:])]).where(~other)
 
 
