@@ -92,7 +92,7 @@ def test_the_uci_study_on_a_generated_file_of_its_layout_and_size(tmp_path):
                 file.write(f'"{stamp}";{rows[number > 35_040][number % 701]}\n'.encode())
     assert len(time) == 140_256 and (tmp_path / "uci.zip").stat().st_size > 700e6
     settings = {"meters": tmp_path / "uci.zip", "prices": "sample-prices", "meters_epochs": 5}
-    _, peak_gb = measure(
+    *_, peak_gb = measure(
         ["run", "uci", "--out", str(tmp_path / "out"), *(str(w) for pair in settings.items() for w in ("-p", *pair))]
     )
     (tmp_path / "uci.zip").unlink()

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from clusterwise.data import clock
 from clusterwise.data.clock import DAY, HOUR, Intervals
@@ -177,6 +178,9 @@ def read_pieces(tables: Iterable[Table], questions: Questions) -> list[Piece]:
     notes: list[str] = []
     pieces = []
     for table, recipe, records in read_all(tables, questions, notes):
+        if recipe.kind == "meters":  # a large file's text takes three times the memory of its numbers
+            table.cells = pd.DataFrame()
+            pa.default_memory_pool().release_unused()
         reading = to_reading(table, recipe, records)
         if recipe.kind == "meters":
             check_totals(table, reading.frame, questions)

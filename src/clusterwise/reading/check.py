@@ -50,10 +50,12 @@ def _markers(values: np.ndarray, extreme: float, kind: str) -> list[float]:
     is_usual_marker = (extreme <= -99 and is_nines) or (extreme == -1 and kind == "meters")
     if not (could_be_far or is_usual_marker):
         return []
-    is_near = np.abs(values - extreme) < 0.02 * abs(extreme)
-    markers, rest = np.unique(values[is_near]), values[~is_near]
-    is_far = could_be_far and 0 < np.fmax.reduce(np.abs(rest), initial=0) * (5 if is_nines else 200) < abs(extreme)
-    is_only_negative = is_usual_marker and not (rest < 0).any()
+    margin = 0.02 * abs(extreme)
+    is_near = (values > extreme - margin) & (values < extreme + margin)
+    low, high = (limit.reduce(values, axis=None, where=~is_near, initial=0) for limit in (np.fmin, np.fmax))
+    is_far = could_be_far and 0 < max(-low, high) * (5 if is_nines else 200) < abs(extreme)
+    is_only_negative = is_usual_marker and low == 0
+    markers = np.unique(values[is_near])
     return markers.tolist() if len(markers) <= 3 and (is_far or is_only_negative) else []
 
 
