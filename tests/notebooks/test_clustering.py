@@ -44,7 +44,7 @@ def table(kernel, name, *index):
 def test_a_gain_is_found_only_where_one_was_planted(kernel):
     planted = table(kernel, "clustering_planted", "separation")
     assert planted.at[0, "lower"] < 0 < planted.at[1, "lower"] and planted["gain"].is_monotonic_increasing
-    assert (table(kernel, "clustering_designs", "separation").loc[0, "lower"] < 0).all()
+    assert table(kernel, "clustering_designs", "model").at["fcm_per_cluster", "lower"] > 0
 
 
 def test_a_stronger_model_gains_less(kernel):

@@ -17,6 +17,7 @@ from clusterwise.report import plots
 from clusterwise.report.style import STYLES
 
 DRAWN = "drawn"  # the kind of a figure that a cell drew itself
+_DPI = 200
 # Without dates and versions, the same figure is the same file.
 _METADATA: dict[str, Any] = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
@@ -24,10 +25,13 @@ _METADATA: dict[str, Any] = {"png": {"Software": None}, "pdf": {"CreationDate": 
 def _save(figure: Figure, stem: Path, suffixes: list[str]) -> None:
     stem.parent.mkdir(parents=True, exist_ok=True)
     engine = figure.get_layout_engine()
+    figure.set_dpi(_DPI)
+    if engine:
+        engine.execute(figure)
     with mpl.rc_context({"figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)  # the layout is solved, and with an engine each file is drawn twice
         for suffix in suffixes:
-            figure.savefig(f"{stem}.{suffix}", dpi=200, metadata=_METADATA[suffix])
-            figure.set_layout_engine(None)  # the layout is solved, and with an engine each file is drawn twice
+            figure.savefig(f"{stem}.{suffix}", dpi=_DPI, metadata=_METADATA[suffix])
     figure.set_layout_engine(engine)
 
 

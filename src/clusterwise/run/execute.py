@@ -36,7 +36,9 @@ def _execute(job: Job, kernels: list[AsyncKernelManager]) -> None:
                 kernels.append(self)
             launcher = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
             quiet = ["--log-level=CRITICAL", "--HistoryManager.enabled=False"]
-            return KernelSpec(argv=launcher + quiet, language="python", env=environment)
+            # Looking for cycles every 700 objects, as Python does, takes a tenth of the time of imports and figures.
+            fewer_collections = ["--IPKernelApp.exec_lines=import gc; gc.set_threshold(20_000)"]
+            return KernelSpec(argv=launcher + quiet + fewer_collections, language="python", env=environment)
 
     settings = ONE_THREAD | job.environment | {"CLUSTERWISE_JOBS": str(job.workers)}
     environment = {name: value.replace("$", "$$") for name, value in settings.items()}  # Jupyter expands $ here
@@ -70,10 +72,16 @@ def _stop(kernels: list[AsyncKernelManager]) -> None:
 
 
 def _workers_for(job: Job, every: list[Job]) -> int:
-    """A notebook that shares out its own work gets all workers, unless a sweep has enough like it to fill them."""
-    alike = sum(other.stage.name == job.stage.name for other in every)
+    """A notebook that shares out its own work gets all workers, unless other inputs or variants can fill them."""
+    independent = sum(not other.stage.after for other in every)
     shares_out = "in_parallel(" in code(job.stage.notebook)
-    return jobs() if shares_out and alike < jobs() else 1
+    return jobs() if shares_out and independent < jobs() else 1
+
+
+def _depth(job: Job, every: list[Job]) -> int:
+    """The length of the longest chain of notebooks that it waits for."""
+    before = [other for other in every if other.out == job.out and other.stage.name in job.stage.after]
+    return max((1 + _depth(other, every) for other in before), default=0)
 
 
 def _startable(waiting: list[Job], running: list[Job]) -> Job | None:
@@ -90,7 +98,8 @@ def run_jobs(every: list[Job]) -> None:
         logging.getLogger(name).setLevel(logging.CRITICAL)
     for each in every:
         each.workers = _workers_for(each, every)
-    waiting = list(every)
+    # Breadth first: a bad input is reported before any long fit, and no long chain is left to the end.
+    waiting = sorted(every, key=lambda job: _depth(job, every))
     running: dict[Future, Job] = {}
     kernels: list[AsyncKernelManager] = []
     with ThreadPoolExecutor(jobs()) as pool:

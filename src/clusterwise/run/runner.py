@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -28,10 +29,11 @@ def _run_all(jobs: list[Job]) -> None:
         for job in jobs:
             run_here(job)
         return
-    from clusterwise.run.execute import run_jobs  # papermill takes a second to import
+    # Jupyter's checks would spend a second on building this optional parser of addresses, which notebooks never need.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    from clusterwise.run.execute import run_jobs
 
-    # Notebooks that read the inputs go first, so that a bad file is reported before any long fit.
-    run_jobs(sorted(jobs, key=lambda job: job.stage.name not in ("01", "06", "09")))
+    run_jobs(jobs)
 
 
 def _run_plans(plans: list[Plan]) -> None:

@@ -23,6 +23,7 @@ STAGES: dict[str, dict[str, tuple[str, ...]]] = {
     "sales": {"09": (), "10": ()},
 }
 _NEEDS = {"05": ("01",)}  # without 02, it takes the paper's own K and w
+_UNRELATED = {("11", "05")}  # 05 tests no gain from clustering, so 11 can run beside it
 _BUILT_IN = {name for stages in STAGES.values() for name in stages}
 FORECAST_STAGES = ("01", "05", "10")
 MAX_SWEEP = 100
@@ -86,7 +87,7 @@ class Study:
         for name in notebooks:
             # A further notebook runs last, unless it loads the results of one that this study does not run.
             if order and name not in _BUILT_IN and order.keys() >= set(_loaded(notebooks[name])):
-                order[name] = tuple(order)
+                order[name] = tuple(earlier for earlier in order if (name, earlier) not in _UNRELATED)
         return order
 
     def stages(self) -> list[Stage]:

@@ -10,13 +10,12 @@ USERS_COLUMNS = ("customer", "product", "group", "known group", "store")
 
 
 @cache
-def _files() -> list[dict]:
-    return [read_yaml(path) for path in sorted(Path(__file__).parent.glob("*.yml"))]
+def _all_names() -> dict[str, dict[str, str]]:
+    return read_yaml(Path(__file__).with_suffix(".yml"))
 
 
-@cache
 def _known(part: str) -> dict[str, str]:
-    return {str(code): name for file in _files() for code, name in (file.get(part) or {}).items()}
+    return _all_names()[part]
 
 
 def label(name: object, column: str | None = None) -> str:
