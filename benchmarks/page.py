@@ -30,9 +30,13 @@ def peers() -> str:
 def notebooks() -> str:
     started = time.perf_counter()
     subprocess.run([sys.executable, "-m", "clusterwise", "--help"], check=True, capture_output=True)
-    seconds, studies = time.perf_counter() - started, {}
+    seconds = time.perf_counter() - started
+    studies = {}
     for path in sorted(REPORTS.glob("*/provenance.json")):
-        stages = json.loads(path.read_bytes()).get("stages", {})
+        provenance = json.loads(path.read_bytes())
+        if provenance["parameters"].get("load_chronos"):
+            continue  # the time would be the rival's
+        stages = provenance["stages"]
         times = pd.Series({name: stage["seconds"] for name, stage in stages.items()})
         studies[path.parent.name] = times.astype(float).round().astype("Int64")
     table = pd.DataFrame(studies).dropna(how="all", axis=1).sort_index().T.rename_axis("seconds").reset_index()
