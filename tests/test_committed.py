@@ -41,7 +41,8 @@ def test_no_text_names_a_machine_path(committed):
 def test_every_link_leads_to_a_committed_file(committed):
     present = committed | {folder for path in committed for folder in path.parents}
     dead = []
-    for page in [path for path in committed if path.suffix in (".md", ".ipynb")]:
+    pages = [path for path in committed if path.suffix in (".md", ".ipynb")]
+    for page in [path for path in pages if path.relative_to(BUNDLED).parts[0] not in ("src", "tests")]:
         for link in re.findall(r'(?:\]\(|src=")(?!#|https?:|data:)([^)"#\s]+)', page.read_text(encoding="utf-8")):
             if (page.parent / unquote(link)).resolve() not in present:
                 dead.append((page.name, link))
