@@ -88,6 +88,8 @@ def validated(kind: Any, value: Any, where: str) -> Any:
         problem = first["msg"].removeprefix("Value error, ")
         if first["type"] == "extra_forbidden":
             problem = "unknown field; correct or remove it"
+        elif first["type"] == "missing":
+            problem = "this field is required; add it"
         elif isinstance(first["input"], str | int | float):
             problem += f" (got {first['input']!r})"
         raise InputError(f"{where}{', ' + place if place else ''}: {problem}.") from None

@@ -72,6 +72,7 @@ def test_an_interrupted_cell_loses_nothing(finished, top):
     (top / "notebooks/slow").touch()
     outputs = finished.send(finished.cells[2].source, finished.cells[2].id, interrupt_on="waiting")
     assert outputs[-1]["ename"] == "KeyboardInterrupt"
+    finished.send(f"1 / 0\n{finished.cells[3].source}", finished.cells[3].id)  # it fails before it has made anything
     assert finished.run([5]) is None and snapshot(top / "reports/home") == clean
 
 
