@@ -19,6 +19,7 @@ _DIGIT_NAMES = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "
 _CHARACTERS_PER_INCH = 17  # of Latin Modern at \footnotesize, on average
 _COLUMN_GAP = 2  # in characters
 _PAGE_LINES = 44
+_MOST_SHRINKING = 1.25  # a table up to this much too wide is scaled down, which reads better than a split one
 
 
 def escaped(text: str) -> str:
@@ -37,7 +38,7 @@ def _blocks(widths: list[int], keys: int, line: int) -> list[list[int]]:
     blocks = [list(range(keys))]
     for column in range(keys, len(widths)):
         used = sum(widths[number] + _COLUMN_GAP for number in blocks[-1])
-        if used + widths[column] > line and len(blocks[-1]) > keys:
+        if used + widths[column] > _MOST_SHRINKING * line and len(blocks[-1]) > keys:
             blocks.append(list(range(keys)))
         blocks[-1].append(column)
     return blocks
