@@ -10,12 +10,8 @@ USERS_COLUMNS = ("customer", "product", "group", "known group", "store")
 
 
 @cache
-def _all_names() -> dict[str, dict[str, str]]:
+def _known() -> dict[str, dict[str, str]]:
     return read_yaml(Path(__file__).with_suffix(".yml"))
-
-
-def _known(part: str) -> dict[str, str]:
-    return _all_names()[part]
 
 
 def label(name: object, column: str | None = None) -> str:
@@ -28,10 +24,10 @@ def label(name: object, column: str | None = None) -> str:
     if column in USERS_COLUMNS:
         return text
     if column == "representation":
-        return _known(column).get(text, text)
-    if text in _known("names"):
-        return _known("names")[text]
-    for ending, words in _known("endings").items():
+        return _known()[column].get(text, text)
+    if text in _known()["names"]:
+        return _known()["names"][text]
+    for ending, words in _known()["endings"].items():
         if text.endswith(ending):
             return text.removesuffix(ending) + words
     return text
@@ -39,5 +35,5 @@ def label(name: object, column: str | None = None) -> str:
 
 def heading(column: object) -> str:
     """The display name of a table's column, with its unit."""
-    text = _known("columns").get(str(column)) or _known("names").get(str(column)) or str(column).replace("_", " ")
+    text = _known()["columns"].get(str(column)) or _known()["names"].get(str(column)) or str(column).replace("_", " ")
     return text[0].upper() + text[1:] if text.split(" ")[0].islower() else text

@@ -6,6 +6,7 @@ import sys
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from pathlib import Path
 
 import nbformat
 import papermill
@@ -78,10 +79,13 @@ def _workers_for(job: Job, every: list[Job]) -> int:
     return jobs() if shares_out and independent < jobs() else 1
 
 
-def _depth(job: Job, every: list[Job]) -> int:
-    """The length of the longest chain of notebooks that it waits for."""
-    before = [other for other in every if other.out == job.out and other.stage.name in job.stage.after]
-    return max((1 + _depth(other, every) for other in before), default=0)
+def _breadth_first(every: list[Job]) -> list[Job]:
+    """The jobs by the longest chain of notebooks that each waits for. A study lists a stage after those."""
+    depth: dict[tuple[Path, str], int] = {}
+    for job in every:
+        before = [depth[job.out, name] for name in job.stage.after if (job.out, name) in depth]
+        depth[job.out, job.stage.name] = max(before, default=-1) + 1
+    return sorted(every, key=lambda job: depth[job.out, job.stage.name])
 
 
 def _startable(waiting: list[Job], running: list[Job]) -> Job | None:
@@ -98,8 +102,8 @@ def run_jobs(every: list[Job]) -> None:
         logging.getLogger(name).setLevel(logging.CRITICAL)
     for each in every:
         each.workers = _workers_for(each, every)
-    # Breadth first: a bad input is reported before any long fit, and no long chain is left to the end.
-    waiting = sorted(every, key=lambda job: _depth(job, every))
+    # A bad input is reported before any long fit, and no long chain is left to the end.
+    waiting = _breadth_first(every)
     running: dict[Future, Job] = {}
     kernels: list[AsyncKernelManager] = []
     with ThreadPoolExecutor(jobs()) as pool:
