@@ -73,6 +73,12 @@ def read(path, kind="meters", form=None, **settings):
         return read_series(tables(source, questions), questions)
 
 
+def table(out, name, *index):
+    """A results table, with ids kept as text."""
+    frame = pd.read_csv(out / f"tables/{name}.csv", dtype={"customer": str, "product": str})
+    return frame.set_index(list(index)) if index else frame
+
+
 def run(*arguments, **parameters):
     options = [str(word) for name, value in parameters.items() for word in ("-p", name, value)]
     return main([*map(str, arguments), *options])

@@ -6,9 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clusterwise.files import BUNDLED
-from tests.kernel import Live
-from tests.planted import load_frame, run
+from tests.planted import load_frame, run, table
 
 PAPERS = ["kmeans_per_cluster", "fcm_per_cluster", "kmeans_label", "fcm_label"]
 FOREST = {"forest": {"class": "sklearn.ensemble.ExtraTreesRegressor", "params": {"n_estimators": 3, "max_depth": 8}}}
@@ -19,11 +17,6 @@ def write_load(path, days=80, power=1.0):
     frame = load_frame(days)
     frame.assign(load=(5000 * (frame["load"] / 5000) ** power).round(2))[["load", "temperature"]].to_csv(path)
     return str(path)
-
-
-def table(out, name, *index):
-    frame = pd.read_csv(out / f"tables/{name}.csv")
-    return frame.set_index(list(index)) if index else frame
 
 
 @pytest.fixture(scope="module")
@@ -72,25 +65,11 @@ def test_every_task_is_scored_and_the_forecast_follows_the_readings(out):
     assert pd.Timestamp(future["time"][0]) == load_frame(80).index[-1] + pd.Timedelta(hours=1) and len(future) == 24
 
 
-@pytest.fixture(scope="module")
-def kernel(tmp_path_factory):
-    with Live(tmp_path_factory.mktemp("lab")) as live:
-        live.send("from clusterwise.run.notebook import Notebook")
-        live.send("Notebook.plot = Notebook.figure = lambda *_, **__: None")  # the run above drew them
-        yield live
-
-
 @pytest.fixture
-def notebook(kernel, tmp_path):
-    """Runs a notebook into the test's folder, after 01 and 02 have prepared it."""
-
-    def run_notebook(number, **parameters):
-        kernel.send("%reset -f")
-        kernel.open(next((BUNDLED / "notebooks").glob(f"{number}_*.ipynb")), out=str(tmp_path / "out"), **parameters)
-        return kernel.run()
-
-    assert run_notebook("01", load=write_load(tmp_path / "load.csv"), **READING) is None
-    return run_notebook
+def notebook(notebook, tmp_path):
+    """The test's folder starts with notebook 01's results."""
+    assert notebook("01", load=write_load(tmp_path / "load.csv"), **READING) is None
+    return notebook
 
 
 def test_only_the_future_is_the_full_runs_future(out, notebook, tmp_path):

@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 from clusterwise.files import BUNDLED, DATA
 from clusterwise.report.customers import page_name
 from tests.kernel import Live
-from tests.planted import AWKWARD_IDS, meters_frame
+from tests.planted import AWKWARD_IDS, meters_frame, table
 
 READING = {"meters_timezone": "Europe/Helsinki", "meters_unit": "kWh"}
 ENDED = ["The notebook ends here."]
@@ -26,11 +26,6 @@ contracts:
   spot: {spot: {margin: 0.08}, export: {price: 0.04}}
 country: FI
 """
-
-
-def table(out, name, *index):
-    frame = pd.read_csv(out / f"tables/{name}.csv", dtype={"customer": str})
-    return frame.set_index(list(index)) if index else frame
 
 
 def written(content, path):

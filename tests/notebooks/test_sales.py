@@ -6,10 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clusterwise.files import BUNDLED
 from tests.forecast.sales.model import promoted
-from tests.kernel import Live
-from tests.planted import run, sales_frame
+from tests.planted import run, sales_frame, table
 
 ENDED = ["The notebook ends here."]
 NAIVE_CHRONOS = """
@@ -22,11 +20,6 @@ class Naive:
 clusterwise.forecast.chronos.chronos_pipeline = Naive
 """
 SHOP = {"sales_drivers": ["price", "promotion"], "sales_groups": ["store"], "sales_horizon": 4}
-
-
-def table(out, name, *index):
-    frame = pd.read_csv(out / f"tables/{name}.csv")
-    return frame.set_index(list(index)) if index else frame
 
 
 def write_shop(path):
@@ -89,24 +82,6 @@ def test_forecast_gives_the_same_future_without_the_tests(shop):
     for name in ("sales_forecast", "sales_totals"):
         pd.testing.assert_frame_equal(table(folder / "future", name), table(folder / "out", name))
     assert not (folder / "future/tables/sales_ahead_scores.csv").exists()
-
-
-@pytest.fixture(scope="module")
-def kernel(tmp_path_factory):
-    with Live(tmp_path_factory.mktemp("lab")) as live:
-        live.send("from clusterwise.run.notebook import Notebook")
-        live.send("Notebook.plot = Notebook.figure = lambda *_, **__: None")  # drawing takes most of the time
-        yield live
-
-
-@pytest.fixture
-def notebook(kernel, tmp_path):
-    def run_notebook(number, **parameters):
-        kernel.send("%reset -f")
-        kernel.open(next((BUNDLED / "notebooks").glob(f"{number}_*.ipynb")), out=str(tmp_path / "out"), **parameters)
-        return kernel.run()
-
-    return run_notebook
 
 
 def test_one_product_with_six_months_is_forecast_for_the_whole_horizon(notebook, tmp_path):

@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 from clusterwise.files import BUNDLED, checksum, read_yaml
 from tests.kernel import snapshot
 from tests.manual import examples
-from tests.planted import AWKWARD_IDS, run, write_inputs
+from tests.planted import AWKWARD_IDS, run, table, write_inputs
 from tests.report.test_latex import compile_body, needs_tex
 from tests.run.toy import write_notebook
 
@@ -36,10 +36,6 @@ def out(tmp_path_factory):
 
 def text(path):
     return path.read_text(encoding="utf-8")
-
-
-def table(out, name):
-    return pd.read_csv(out / f"tables/{name}.csv", dtype={"customer": str, "product": str})
 
 
 def test_every_notebook_ran_cleanly(out):
