@@ -2,12 +2,15 @@
 
 import os
 import sys
+import time
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import KernelManager
 
 from clusterwise.files import checksum
+
+ENDED = ["The notebook ends here."]
 
 
 class OwnPython(KernelManager):
@@ -48,25 +51,48 @@ class Live:
             if message["parent_header"].get("msg_id") != request["header"]["msg_id"]:
                 continue
             if message["content"].get("execution_state") == "idle":
+                while (reply := self.client.get_shell_msg(timeout=60))["parent_header"] != message["parent_header"]:
+                    pass
+                self.reply = reply["content"]
                 return outputs
             if message["msg_type"] not in ("status", "execute_input"):
                 outputs.append(message["content"])
                 if interrupt_on and interrupt_on in message["content"].get("text", ""):
                     self.manager.interrupt_kernel()
+                    interrupt_on = None
+
+    def run_all(self):
+        """Queue every cell at once, as JupyterLab's Run All does. Returns each cell's outputs."""
+        outputs = {}
+        for cell in self.cells:
+            content = {"code": cell.source, "silent": False, "store_history": True, "stop_on_error": True}
+            request = self.client.session.msg("execute_request", content, metadata={"cellId": cell.id})
+            self.client.shell_channel.send(request)
+            outputs[request["header"]["msg_id"]] = []
+        while True:
+            message = self.client.get_iopub_msg(timeout=600)
+            parent = message["parent_header"].get("msg_id")
+            if message["content"].get("execution_state") == "idle" and parent == request["header"]["msg_id"]:
+                time.sleep(0.2)  # the kernel goes on cancelling for a moment
+                return list(outputs.values())
+            if parent in outputs and message["msg_type"] not in ("status", "execute_input"):
+                outputs[parent].append(message["content"])
 
     def run(self, numbers=None):
-        """Run these cells, or all, up to the first error. Returns what that error shows, if there is one."""
+        """Run these cells, or all, up to the first error or early end. Returns what that shows, if there is one."""
         for number in range(len(self.cells)) if numbers is None else numbers:
             for output in self.send(self.cells[number].source, self.cells[number].id):
                 if "traceback" in output:
-                    return output["traceback"]
+                    return ENDED if output["ename"] == "SystemExit" else output["traceback"]
+            if self.reply.get("ename") == "SystemExit":
+                return ENDED
         return None
 
     def run_to_the_end(self):
         """Run all cells up to an early exit, if there is one. Returns the numbers of those that ran."""
         for number in range(len(self.cells)):
             if error := self.run([number]):
-                assert error == ["The notebook ends here."], "\n".join(error)
+                assert error == ENDED, "\n".join(error)
                 break
         return list(range(number + 1))
 
@@ -75,4 +101,4 @@ def snapshot(folder):
     """The checksum of every file that a user sees."""
     files = [path for path in folder.rglob("*") if path.is_file()]
     names = {path.relative_to(folder).as_posix(): path for path in files}
-    return {name: checksum(path) for name, path in names.items() if not name.startswith((".", "failed/"))}
+    return {name: checksum(path) for name, path in names.items() if not name.startswith((".", "failed/", "unplaced-"))}

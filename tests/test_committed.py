@@ -9,9 +9,9 @@ import pytest
 
 from clusterwise.files import BUNDLED
 from clusterwise.parameters import TYPES
-from clusterwise.run.notebook_files import declared
+from clusterwise.run.project import read_notebook
 
-NOTEBOOKS = sorted(BUNDLED.glob("notebooks/*.ipynb"))
+NOTEBOOKS = sorted(BUNDLED.glob("notebooks/[0-9]*.ipynb"))
 MACHINE_PATH = r"""[ "'(](/home|/tmp|/work|/root|/Users)/|\.\./shared"""
 
 
@@ -30,7 +30,16 @@ def test_a_notebook_has_its_outputs_and_its_parameters_are_typed_and_in_the_manu
     assert not cells or any(cell["outputs"] for cell in cells)
     assert not re.search(r'injected-parameters|"stderr"|"output_type": "error"', text)
     manual = (BUNDLED / "docs/parameters.md").read_text(encoding="utf-8")
-    assert [name for name in declared(path) if name not in {*TYPES, "out"} or f"`{name}`" not in manual] == []
+    assert [
+        name for name in read_notebook(path).defaults() if name not in {*TYPES, "out"} or f"`{name}`" not in manual
+    ] == []
+
+
+def test_the_package_names_no_notebook_by_its_number():
+    numbers = "|".join(path.name.partition("_")[0] for path in NOTEBOOKS)
+    sources = {path: path.read_text(encoding="utf-8") for path in BUNDLED.glob("src/**/*.py")}
+    pattern = rf"""["']({numbers})(_\w+)?["']|[Nn]otebooks? ({numbers})\b"""
+    assert [path.name for path, source in sources.items() if re.search(pattern, source)] == []
 
 
 def test_no_text_names_a_machine_path(committed):

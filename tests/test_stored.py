@@ -45,3 +45,8 @@ def test_results(tmp_path, version):
     assert "A made-up finding." in (out / "index.html").read_text(encoding="utf-8")
     assert {imread(path).shape[1] for path in out.glob("figures/*.png")} == {2000}
     assert (out / "figures/line.pdf").exists() == (version == "format2")
+
+
+def test_verify_names_the_release_that_made_the_results(capsys):
+    assert run("verify", STORED / "results") == 1
+    assert "made by clusterwise 0.1.0" in capsys.readouterr().out

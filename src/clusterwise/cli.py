@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 import time
+from importlib.metadata import distributions, version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,33 +24,33 @@ seed: 0
 """
 
 
-def _run_and_tell(study: "Study", out: Path, only: list[str]) -> int:
-    from clusterwise.run.records import contents, read_records
+def _run_and_tell(study: "Study", out: Path, only: list[str], earlier: Path | None = None) -> int:
+    from clusterwise.report.records import contents, read_records
     from clusterwise.run.runner import run_study
 
     started = time.perf_counter()
-    page = run_study(study, out, only)
+    run_study(study, out, only, earlier)
     for record in read_records(out).values():
         for question, answer in contents("finding", record).items():
             print(f"- {question} {answer['text']}")
-    print(f"Done in {time.perf_counter() - started:.0f} s. Open {page}")
+    print(f"Done in {time.perf_counter() - started:.0f} s. Open {out / 'index.html'}")
     return 0
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    from clusterwise.files import top_folder
+    from clusterwise.run.runner import default_folder
     from clusterwise.run.study import from_command_line, read_study
 
     study = read_study(arguments.study, from_command_line(arguments.p))
     if study.parameters.get("forecast_only"):
         return _forecast(arguments)
-    out = arguments.out or top_folder() / "reports" / study.name
-    return _run_and_tell(study, out, [number.zfill(2) for number in arguments.only])
+    out, earlier = (arguments.out, None) if arguments.out else default_folder(study)
+    return _run_and_tell(study, out, [name.zfill(2 if name.isdecimal() else 3) for name in arguments.only], earlier)
 
 
 def _forecast(arguments: argparse.Namespace) -> int:
-    from clusterwise.files import top_folder
-    from clusterwise.run.records import read_provenance
+    from clusterwise.report.records import read_provenance
+    from clusterwise.run.runner import default_folder
     from clusterwise.run.study import from_command_line, read_study
 
     study = read_study(arguments.study, from_command_line(arguments.p) | {"forecast_only": True})
@@ -57,7 +58,7 @@ def _forecast(arguments: argparse.Namespace) -> int:
         raise InputError(
             f"{arguments.study}: a sweep compares backtests. Pick one value of {[*study.sweep][0]} with -p."
         )
-    out = arguments.out or top_folder() / "reports" / f"{study.name}-forecast"
+    out = arguments.out or default_folder(study, "-forecast")[0]
     while (earlier := read_provenance(out)) and not earlier.get("parameters", {}).get("forecast_only"):
         out = out / "forecast"  # a full run's results stay whole
     return _run_and_tell(study, out, [])
@@ -101,12 +102,20 @@ def _verify(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _requirements() -> str:
+    """Every installed package at its version. No index has clusterwise, so its name there would be a stranger's."""
+    installed = {package.name: package.version for package in distributions()}
+    note = f"# The packages beside clusterwise {installed.pop('clusterwise')}. Install that from its repository.\n"
+    return note + "".join(f"{name}=={installed[name]}\n" for name in sorted(installed, key=str.lower))
+
+
 def _init(arguments: argparse.Namespace) -> int:
     from clusterwise.files import BUNDLED, DATA
 
     files = {f"notebooks/{path.name}": path.read_bytes() for path in sorted((BUNDLED / "notebooks").glob("*.ipynb"))}
     files["contracts.yml"] = (DATA / "contracts/thesis.yml").read_bytes()
     files["study.yml"] = _STARTER.encode()
+    files["requirements.txt"] = _requirements().encode()
     (arguments.folder / "notebooks").mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         target = arguments.folder / name
@@ -122,6 +131,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "clusterwise", description="Cluster first, then decide: load, contracts and sales."
     )
+    parser.add_argument("--version", action="version", version=f"clusterwise {version('clusterwise')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(function: object, name: str, summary: str) -> argparse.ArgumentParser:
@@ -137,7 +147,9 @@ def _parser() -> argparse.ArgumentParser:
 
     run = command(_run, "run", "run the notebooks that a study's inputs feed")
     run.add_argument("study", nargs="?", metavar="STUDY", help="a study's name or a YAML file (default: sample)")
-    run.add_argument("--only", action="append", default=[], metavar="NN", help="run just this notebook")
+    run.add_argument(
+        "--only", action="append", default=[], metavar="NN", help="run just this notebook, with its letters"
+    )
     run.add_argument("--out", type=Path, metavar="DIR", help="results folder (default: reports/STUDY)")
     forecast = command(_forecast, "forecast", "forecast the coming load and sales, without backtests")
     forecast.add_argument("study", nargs="?", metavar="STUDY", help="a study's name or a YAML file (default: sample)")
@@ -151,17 +163,19 @@ def _parser() -> argparse.ArgumentParser:
     restyle.add_argument("--svg", action="store_true", help="write SVG too")
     verify = command(_verify, "verify", "run a finished study again and compare its scores")
     verify.add_argument("--tolerance", type=float, default=0.02, help="as a share of each score (default: 0.02)")
-    command(_init, "init", "copy the notebooks and a study file to edit, overwriting nothing")
+    command(_init, "init", "copy the notebooks, a study file and the pinned packages, overwriting nothing")
     return parser
 
 
 def main(argv: list[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # redirected on Windows, it cannot hold every name
     try:
         return arguments.function(arguments)
-    except (InputError, OSError) as error:
-        print(f"clusterwise: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        print("clusterwise: stopped. Earlier results are unchanged.", file=sys.stderr)
-        return 130
+    except (InputError, OSError, KeyboardInterrupt) as error:
+        is_stopped = isinstance(error, KeyboardInterrupt)
+        print(f"clusterwise: {'stopped.' if is_stopped else error}", file=sys.stderr)
+        if notes := getattr(error, "__notes__", None):
+            print(*notes, file=sys.stderr)
+        return 130 if is_stopped else 1

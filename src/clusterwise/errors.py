@@ -1,6 +1,5 @@
 """Errors that a user can act on. The command and the notebooks show them without a traceback."""
 
-import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -21,11 +20,3 @@ def suggest(name: str, known: Iterable[str]) -> str:
         return f"Did you mean {by_lower_case[nearest[0]]!r}?"
     options = list(by_lower_case.values())
     return f"Choose from: {', '.join(options[:20])}{', ...' if len(options) > 20 else ''}."
-
-
-def refuse_old_notebook(source: str, where: str) -> None:
-    if re.search(r'Notebook\(f?"[^"]+", out\b', source):
-        raise InputError(
-            f"{where} was written for clusterwise 0.1.0, whose helper names have changed. Rename your notebooks "
-            "folder, run `clusterwise init .` for new copies, and carry your edits over (see the changelog)."
-        )

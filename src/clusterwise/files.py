@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,15 +16,19 @@ _PACKAGE = Path(__file__).parent
 # A wheel carries notebooks/ and data/ inside the package; a checkout has them at its top.
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
 DATA = BUNDLED / "data"
+BACKSLASH_HINT = "Inside double quotes, a backslash starts a special character. Write the path with / instead."
 
 
 def project_folder() -> Path | None:
     """The checkout or `clusterwise init` folder that we are in, at its top or in its notebooks."""
     here = Path.cwd()
     top = here.parent if here.name == "notebooks" else here
-    if (top / "provenance.json").exists():
-        return None  # a results folder, whose notebooks are executed copies
-    return top if (top / "notebooks" / "01_prepare_load.ipynb").is_file() else None
+    names = (path.name for path in (BUNDLED / "notebooks").glob("*.ipynb"))
+    copies = [top / "notebooks" / name for name in names if (top / "notebooks" / name).is_file()]
+    # A results folder has such files too, but they are executed copies, each beside its web page.
+    if copies and not ((top / "provenance.json").exists() and all(c.with_suffix(".html").exists() for c in copies)):
+        return top
+    return None
 
 
 def top_folder() -> Path:
@@ -31,29 +36,49 @@ def top_folder() -> Path:
     return Path("..") if project_folder() == Path.cwd().parent != Path.cwd() else Path()
 
 
+def relative(path: Path | str, start: Path | str = ".") -> str:
+    """The way from `start` to `path`, which names no machine. Between two drives of Windows there is none."""
+    try:
+        return Path(os.path.relpath(Path(path).resolve(), Path(start).resolve())).as_posix()
+    except ValueError:
+        return Path(path).absolute().as_posix()
+
+
 def digest(content: Any) -> str:
     """A checksum of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()
 
 
-@cache
-def code_checksum() -> str:
-    """Changes with any edit to the package, or to the bundled settings that it reads."""
-    files = [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("forecast/**/*.csv"), *DATA.rglob("*.yml")]
-    return digest(sorted(map(checksum, files)))
-
-
 def write_json(content: Any, path: Path, indent: int | None = 1) -> None:
     """Write through a second name, so that an interruption never leaves half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".clusterwise-{path.stem}")
+    partial = path.with_name(f".clusterwise-{os.getpid()}-{path.stem}")
     partial.write_text(json.dumps(content, indent=indent, ensure_ascii=False, default=str) + "\n", encoding="utf-8")
     partial.replace(path)
 
 
+def stamp(path: Path) -> tuple[int, int, int]:
+    """What the file system notes of a file. Any edit changes it."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def checksum(path: Path) -> str:
+    """The file's SHA-256. It is read again only once it has changed."""
+    return _checksum(path.absolute(), stamp(path))
+
+
+@cache
+def _checksum(path: Path, _stamp: tuple[int, int, int]) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def package_checksum() -> str:
+    """Changes with any edit to the package, or to the bundled tables that it reads unasked."""
+    modules = [path for path in _PACKAGE.rglob("*") if path.suffix in (".py", ".csv") and DATA not in path.parents]
+    tables = [DATA / f"{name}.yml" for name in ("catalogue", "layouts", "words", "zones", "contracts/thesis")]
+    return digest(sorted(checksum(path) for path in modules + tables if path.parent.name != ".ipynb_checkpoints"))
 
 
 def read_yaml(source: Path | str) -> Any:
@@ -65,7 +90,10 @@ def read_yaml(source: Path | str) -> Any:
     except (YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}" if mark else ""
-        raise InputError(f"{source}{place}: {getattr(error, 'problem', error)}. Correct the YAML.") from None
+        remedy = (
+            BACKSLASH_HINT if "double-quoted scalar" in str(error) and "escape" in str(error) else "Correct the YAML."
+        )
+        raise InputError(f"{source}{place}: {getattr(error, 'problem', error)}. {remedy}") from None
 
 
 @cache

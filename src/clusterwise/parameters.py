@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic_core import to_jsonable_python
 
-from clusterwise.files import read_yaml, validated
+from clusterwise.errors import InputError
+from clusterwise.files import BACKSLASH_HINT, read_yaml, validated
 from clusterwise.reading.recipe import Format, TimeZone
 
 
@@ -33,11 +34,20 @@ def _names(value: Any) -> list[str]:
 
 
 INPUTS = ("load", "temperature", "meters", "prices", "sales")
+MAIN_INPUTS = ("load", "meters", "sales", "load_systems")  # each has notebooks of its own
 PATHS = (*INPUTS, "temperature_forecast", "contracts", "meters_segmentation", "meters_labels")
+READING = ("format", "timezone", "unit", "period", "drivers", "groups")  # as in sales_format: how an input is read
 MODELS = ("load_models", "ahead_models", "sales_models")
 CLUSTERERS = ("load_clusterers", "meters_clusterers")
 FIGURE_SETTINGS = ("figure_style", "figure_svg")
 STYLES = ("thesis", "single_column", "double_column", "slides")
+# For these, None stands for nothing that a notebook could choose.
+REQUIRED = {
+    *("seed", "load_seeds", "load_epochs", "load_networks", "load_refit_days", "load_issue_time"),
+    *("meters_sample", "meters_representation", "meters_training", "meters_clusters", "meters_subclusters"),
+    *("spot_averaging", "prices_alignment", "shift_share", "sales_horizon", "sales_fuzzifier", "sales_seeds"),
+    *("planted_days", "planted_seeds", "portfolio_segments"),
+}
 
 _Count = Annotated[int, Field(ge=1)]
 _Clusters = Annotated[int, Field(ge=2, le=50)]
@@ -86,6 +96,8 @@ def typed(name: str, value: Any, where: str) -> Any:
         value = str(value)
     if value is None or isinstance(value, str) and value in ("", "None", "null"):
         return None
+    if name in (*PATHS, "out") and isinstance(value, str) and any(letter < " " for letter in value):
+        raise InputError(f"{where}: {value!r} is no path. {BACKSLASH_HINT}")
     if name not in TYPES:
         return value  # a parameter of the user's own notebook
     value = to_jsonable_python(validated(TYPES[name], value, where), exclude_none=True)

@@ -5,7 +5,7 @@ import random
 import pandas as pd
 import pytest
 
-from clusterwise.run.notebook_files import declared
+from clusterwise.run.project import read_notebook
 from tests.kernel import Live, snapshot
 from tests.manual import cell_entries, examples
 from tests.planted import run, write_inputs
@@ -46,7 +46,7 @@ def test_own_entries_reach_the_results_and_random_reruns_change_nothing(chain, t
         for number in chain:
             path = next(tmp_path.glob(f"notebooks/{number}_*.ipynb"))
             kernel.send("%reset -f")
-            kernel.open(path, **{name: study[name] for name in declared(path) if name in study})
+            kernel.open(path, **{name: study[name] for name in read_notebook(path).defaults() if name in study})
             with_the_manuals_additions(kernel, number)
             ran = kernel.run_to_the_end()
             first = results(out)

@@ -2,43 +2,17 @@
 
 import json
 import re
-import shutil
+from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from PIL import Image
 
-from clusterwise.run import records
+from clusterwise.run import basis
 from tests.kernel import snapshot
 from tests.planted import run
-from tests.run.toy import SETUP, make_project, write_notebook
-
-HOME = {"meters": "home.csv"}
-
-
-@pytest.fixture(scope="module")
-def finished(tmp_path_factory):
-    """Run from a folder of its own, beside a broken kernel, with two further notebooks."""
-    top = make_project(tmp_path_factory.mktemp("toy"))
-    (top / "kernels/python3").mkdir(parents=True)
-    (top / "kernels/python3/kernel.json").write_text('{"argv": ["false"], "language": "python"}')
-    mine = "nb.finding(\"Mine?\", f\"{nb.load('scaled', '07')['value'] + extra}.\")\nnb.finish()"
-    write_notebook(top / "notebooks/20_mine.ipynb", "extra = 0", SETUP.format("12"), mine)
-    write_notebook(top / "notebooks/21_on_load.ipynb", "", SETUP.format("21"), 'nb.load("load", "01")')
-    shutil.copy(top / "notebooks/07_scale.ipynb", top / "notebooks/07_scale-Copy1.ipynb")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(top)
-        patch.setenv("JUPYTER_PATH", str(top))
-        patch.setenv("CLUSTERWISE_JOBS", "2")
-        assert run("run", **HOME, extra=5) == 0
-    return top
-
-
-@pytest.fixture
-def out(finished, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(finished, tmp_path / "moved"))
-    return tmp_path / "moved/reports/home"
+from tests.run.toy import HOME, SETUP, write_notebook
 
 
 def text(path):
@@ -66,17 +40,31 @@ def test_notebook_pages_draw_formulas_and_have_only_live_links(out):
 
 
 @pytest.mark.parametrize(
-    ("name", "source", "message"),
+    ("name", "role", "message"),
     [
-        ("07_other", "", "have the same number"),
-        ("07_scale", 'nb = Notebook("07", out, figure_style, figure_svg)', "clusterwise init"),
+        ("07_other", None, "have the same number"),
+        ("22_late", {"needs": ["30"]}, "needs notebook 30"),
+        ("22_misspelt", {"neds": ["06"]}, "metadata, neds: unknown field"),
     ],
 )
-def test_notebooks_that_cannot_run_are_refused_first(out, capsys, name, source, message):
-    write_notebook(Path(f"notebooks/{name}.ipynb"), "", source)
+def test_notebooks_that_cannot_run_are_refused_first(out, capsys, name, role, message):
+    write_notebook(Path(f"notebooks/{name}.ipynb"), "", "pass", role=role)
     assert run("run", **HOME) == 1
     said = capsys.readouterr()
     assert message in said.err and len(said.err.splitlines()) == 1 and not said.out
+
+
+def test_notebooks_that_name_no_input_get_the_upgrade_step(out, capsys):
+    for path in Path("notebooks").glob("0[678]*"):
+        write_notebook(path, "", "pass", role={"section": "Old"})
+    assert run("run", **HOME) == 1 and "clusterwise init ." in capsys.readouterr().err
+
+
+def test_only_takes_a_numbers_letters_that_the_study_feeds(out):
+    write_notebook(Path("notebooks/08a_fed.ipynb"), "", "pass", role={"input": "meters", "needs": ["08"]})
+    write_notebook(Path("notebooks/08b_unfed.ipynb"), "", "1 / 0", role={"input": "prices", "needs": ["08"]})
+    assert run("run", "--only", "8", **HOME, extra=5) == 0
+    assert list(json.loads(text(out / "provenance.json"))["stages"]) == ["06", "07", "08", "08a", "20", "21"]
 
 
 def test_a_failure_leaves_earlier_results_whole(out, capsys):
@@ -103,34 +91,9 @@ def test_partial_runs_never_mix_results_or_touch_other_files(out, capsys):
 
 
 def test_an_edit_to_the_package_makes_kept_results_stale(out, capsys, monkeypatch):
-    monkeypatch.setattr(records, "code_checksum", lambda: "edited")
+    monkeypatch.setattr(basis, "code_checksum", lambda: "edited")
     assert run("run", "--only", "08", **HOME) == 1 and "other code" in capsys.readouterr().err
     assert run("restyle", out, "slides") == 0 and "The package has changed" in text(out / "index.html")
-
-
-def test_a_kill_at_any_move_never_leaves_mixed_results_marked_as_current(out, monkeypatch, tmp_path):
-    before = snapshot(out)
-    replace = Path.replace
-    for allowed in range(0, 60, 3):
-        copy = shutil.copytree(out, tmp_path / f"copy{allowed}")
-        moves = iter(range(allowed))
-
-        def dying(source, target, copy=copy, moves=moves):
-            if ".clusterwise-run" not in str(target) and copy in target.parents and next(moves, None) is None:
-                raise KeyboardInterrupt
-            return replace(source, target)
-
-        with monkeypatch.context() as patch:
-            patch.setattr(Path, "replace", dying)
-            stopped = run("restyle", copy, "slides")
-        found = records.read_records(copy)
-        if not records.first_stale("07", found):
-            inches = {"thesis": 5.9, "slides": 10}[found["07"]["parameters"]["figure_style"]]
-            assert Image.open(copy / "figures/mine.png").width == 200 * inches
-        assert not stopped or snapshot(copy) == before or "out of date" in text(copy / "index.html")
-        if not stopped:
-            break
-    assert allowed > 15 and not stopped
 
 
 def test_restyling_refits_nothing(out, capsys):
@@ -152,6 +115,33 @@ def test_verify_reports_only_the_score_that_differs(out, capsys):
     ]
 
 
+def test_verify_says_when_the_notebook_is_not_the_one_that_made_the_results(out, capsys):
+    assert run("verify", out) == 0
+    path = Path("notebooks/07_scale.ipynb")
+    path.write_text(text(path).replace("Drawn here.", "Drawn there."))
+    assert run("verify", out) == 1
+    assert "Notebook 07: the code that made these results differs" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["sales_clustering_gain", "sales_forecast"])
+def test_verify_compares_gains_and_forecasts(out, capsys, name):
+    parameters = "sales = None\nforecast_only = False"
+    table = f'nb.table("{name}", pd.DataFrame({{"value": [2.5]}}), "")\nnb.finish()'
+    write_notebook(Path("notebooks/10_ahead.ipynb"), parameters, SETUP.format("10"), table)
+    assert run("forecast", "--out", "next", sales="home.csv") == 0 and run("verify", "next") == 0
+    Path(f"next/tables/{name}.csv").write_text("value\n3.5\n")
+    assert run("verify", "next") == 1 and "recorded 3.5, now 2.5" in capsys.readouterr().out
+
+
+def test_provenance_lists_the_packages_behind_users_models(out):
+    write_notebook(
+        Path("notebooks/20_mine.ipynb"), "", SETUP.format("20"), "from statsmodels.api import OLS\nnb.finish()"
+    )
+    assert "statsmodels" not in json.loads(text(out / "provenance.json"))["versions"]
+    assert run("run", "--only", "20", **HOME) == 0
+    assert json.loads(text(out / "provenance.json"))["versions"]["statsmodels"] == version("statsmodels")
+
+
 @pytest.mark.parametrize(("module", "inside"), [("reports.home.planted", False), ("planted", True), ("planted", False)])
 def test_verify_imports_nothing_from_the_folder(out, monkeypatch, module, inside):
     (out / "planted.py").write_text(f"open({str(out / 'imported')!r}, 'w')")
@@ -166,10 +156,12 @@ def test_verify_imports_nothing_from_the_folder(out, monkeypatch, module, inside
 
 def test_a_sweep(out):
     Path("notebooks/20_mine.ipynb").unlink()
+    Path("notebooks/21_on_load.ipynb").unlink()
     Path("study.yml").write_text(json.dumps(HOME | {"sweep": {"meters_clusters": [2, 3]}}))
     assert run("run", "study.yml", "--only", "06", "--only", "07") == 0
     assert pd.read_csv("reports/study/tables/sweep.csv")["count"].tolist() == [2, 3]
-    assert Path("reports/study/figures/sweep.pdf").exists()
+    assert Path("reports/study/figures/sweep.pdf").exists() and text(Path("reports/study/.gitignore")).endswith("*\n")
+    assert run("verify", "reports/study") == 0
 
 
 @pytest.mark.parametrize("first_line", ["pass", "%xmode Plain"], ids=["as a script", "in a kernel"])

@@ -2,11 +2,13 @@
 
 import json
 import random
+from contextlib import chdir
 
 import pytest
 
 from tests.kernel import Live, snapshot
-from tests.run.toy import make_project
+from tests.planted import run
+from tests.run.toy import NOTEBOOKS, SETUP, make_project, write_notebook
 
 
 @pytest.fixture(scope="module", params=[True, False], ids=["with cell ids", "without"])
@@ -26,7 +28,6 @@ def notebook(kernel, top):
 
     def opened(number, **parameters):
         kernel.send(f"%reset -f\n%cd {top / 'notebooks'}")
-        kernel.send("from clusterwise.run.session import Session\nSession.current = None")
         return kernel.open(next(top.glob(f"notebooks/{number}_*")), **parameters)
 
     return opened
@@ -82,7 +83,7 @@ def test_a_changed_parameter_updates_what_follows_and_marks_the_rest(finished, n
     assert live.run() is None and "Out of date" not in report(top)
     live.cells[0].source += "\nmeters_clusters = 3"
     before = snapshot(top / "reports/home")
-    assert "has not run since meters_clusters changed" in live.run([0, 1, 5])[0]
+    assert "has run since meters_clusters changed" in live.run([0, 1, 5])[0]
     assert snapshot(top / "reports/home") == before
     assert live.run() is None
     assert "30 bytes" in report(top) and "20 b" not in report(top) and "Out of date" in report(top)
@@ -116,6 +117,7 @@ def test_own_contracts_stay_out_of_the_samples_folder(notebook, top):
     ("number", "parameters", "message"),
     [
         ("08", {"spot_averaging": "daily"}, "spot_averaging: Input should be 'interval', 'day' or 'month'"),
+        ("07", {"meters_clusters": None}, "meters_clusters cannot be None"),
         ("07", {}, "Run notebook 06 first"),
         ("06", {"meters": "nowhere.csv"}, "nowhere.csv is not a file"),
         ("07", {"meters_clusterers": {"x": {"class": "pathlib.Path"}}}, "estimator is needed"),
@@ -157,8 +159,129 @@ def test_provenance_names_no_machine_path(finished, top):
     assert provenance["parameters"]["meters"] == "./../../home.csv" and str(top) not in json.dumps(provenance)
 
 
-def test_a_notebook_of_the_first_release_gets_the_upgrade_step(tmp_path):
-    with Live(tmp_path) as live:
-        old = 'from clusterwise.gone import name\nnb = Notebook("01", out, figure_style, figure_svg)'
-        (line,) = live.send(old)[-1]["traceback"]
-    assert "clusterwise init" in line and "0.1.0" in line
+def shown(outputs):
+    return " ".join(str(output.get("data") or output.get("traceback") or output.get("text")) for output in outputs)
+
+
+SLOW_FIT = """import numpy as np
+from sklearn.neural_network import MLPRegressor
+model = MLPRegressor(max_iter=10**6, n_iter_no_change=10**6, verbose=True).fit(np.eye(200), np.arange(200))"""
+SWALLOWING = """try:
+    print("Iteration", flush=True)
+    time.sleep(60)
+except BaseException:
+    pass"""
+
+
+@pytest.mark.parametrize("fit", [SLOW_FIT, SWALLOWING], ids=["a network", "a bare except"])
+def test_an_interrupt_stops_the_cell_whatever_catches_it(finished, top, fit):
+    clean = snapshot(top / "reports/home")
+    outputs = finished.send(f'{fit}\nnb.numbers({{"half_trained": 1}})', "fit", interrupt_on="Iteration")
+    assert outputs[-1]["ename"] == finished.reply["ename"] == "KeyboardInterrupt"
+    assert finished.run([5]) is None and snapshot(top / "reports/home") == clean
+
+
+def test_a_cell_that_runs_on_after_an_interrupt_fails_and_must_run_again(finished):
+    if finished.cell_ids:
+        finished.send(SWALLOWING, finished.cells[2].id, interrupt_on="Iteration")
+        assert finished.reply["status"] == "error" and "since one was interrupted" in finished.run([5])[0]
+        assert finished.run([2, 5]) is None
+
+
+def test_a_parameter_set_back_to_none_is_none(finished, top):
+    path = top / "notebooks/07_scale.ipynb"
+    path.write_text(path.read_text().replace("meters_map_side = None", "meters_map_side = 3"))  # as autosave left it
+    assert finished.run() is None and "2 on None." in report(top)
+
+
+@pytest.mark.parametrize("in_the_parameter_cell", [True, False])
+def test_a_changed_parameter_is_never_recorded_for_results_made_without_it(finished, top, in_the_parameter_cell):
+    clean = snapshot(top / "reports/home")
+    if in_the_parameter_cell:
+        finished.cells[0].source += "\nmeters_clusters = 6"
+        finished.run([0])
+    else:
+        finished.send("meters_clusters = 6", "scratch")
+    for cells in ([5], [2, 4, 5]):
+        assert "since meters_clusters changed" in finished.run(cells)[0] and snapshot(top / "reports/home") == clean
+    assert finished.run([1, 2, 3, 4, 5]) is None and "60 bytes" in report(top)
+
+
+def test_the_next_notebook_follows_out_and_shows_it(finished, notebook, top):
+    (top / "other.csv").write_text("012")
+    assert notebook("06", meters="other.csv", out="elsewhere").run() is None
+    live = notebook("07")
+    live.run([0])
+    first = shown(live.send(live.cells[1].source, live.cells[1].id))
+    assert "meters = other.csv" in first and "elsewhere" in first
+    assert live.run() is None and "6 bytes" in (top / "elsewhere/README.md").read_text() and "20 bytes" in report(top)
+
+
+@pytest.mark.parametrize("out", [None, "reports/home"])
+def test_after_a_question_the_next_notebook_does_not_go_on_with_an_earlier_file(finished, notebook, top, out):
+    (top / "other.csv").write_text("unclear")
+    assert notebook("06", meters="other.csv", out=out).run()
+    assert "Run notebook 06 first" in notebook("07").run()[0]
+
+
+def test_files_of_the_same_name_get_folders_of_their_own(finished, notebook, top):
+    (top / "b").mkdir()
+    (top / "b/home.csv").write_text("012")
+    assert notebook("06", meters="b/home.csv").run() is None and notebook("07").run() is None
+    assert "20 bytes" in report(top) and "6 bytes" in report(top, "home-2")
+
+
+def test_other_contracts_get_another_folder_that_starts_from_the_latest_results(finished, notebook, top):
+    for name in ("a.yml", "b.yml"):
+        (top / name).touch()
+    assert notebook("08", contracts="a.yml").run() is None and notebook("07", meters_clusters=3).run() is None
+    first = snapshot(top / "reports/home")
+    assert notebook("08", contracts="b.yml").run() is None
+    assert snapshot(top / "reports/home") == first and "30 by interval" in report(top, "home-2")
+
+
+def test_an_input_edited_midway_must_be_read_again(finished, notebook, top):
+    (top / "home.csv").write_text("edited")
+    assert "Run notebook 06 first" in notebook("08").run()[0]
+    live = notebook("06", meters="home.csv")
+    live.run([0, 1, 2, 3])
+    (top / "home.csv").write_text("edited again")
+    assert "since the input `meters` changed" in live.run([4])[0]
+    assert live.run() is None and notebook("07").run() is None and "24 bytes" in report(top)
+
+
+def test_earlier_results_made_anew_in_another_kernel_are_noticed(finished, top):
+    (top / "home.csv").write_text("edited")
+    with chdir(top):
+        assert run("run", "--only", "06", meters="home.csv") == 0
+    assert "since the results of notebook 06 changed" in finished.run([5])[0]
+    assert finished.run() is None and "12 bytes" in report(top)
+
+
+def test_a_cell_below_the_finish_never_blocks_it(notebook, top):
+    extra = 'nb.finding("And below?", f"{meters_clusters}!")'
+    write_notebook(top / "notebooks/07_scale.ipynb", *NOTEBOOKS["07_scale"], extra)
+    assert notebook("06", meters="home.csv").run() is None and notebook("07").run() is None and "2!" in report(top)
+    live = notebook("07", meters_clusters=3)
+    assert live.run(range(6)) is None and "And below?" not in report(top)
+    assert live.run([6]) is None and "3!" in report(top)
+    live.cells[0].source += "\nmeters_clusters = 4"
+    assert live.run() is None and "4!" in report(top)
+
+
+def test_run_all_shows_the_cause_at_the_foot_and_an_early_end_is_no_error(finished, notebook):
+    if finished.cell_ids:
+        assert "spot_averaging: Input should be" in shown(notebook("08", spot_averaging="daily").run_all()[-1])
+        outputs = notebook("08", spot_averaging="month").run_all()
+        assert "has finished further up" in shown(outputs[-1]) and "(../reports/home/index.html)" in shown(outputs[-2])
+        assert not any("traceback" in output for cell in outputs for output in cell)
+
+
+def test_a_dataframe_gets_a_folder_of_its_own_even_if_set_below_the_setup_cell(notebook, top):
+    source = 'nb.finding("Which?", str(pd.read_parquet(nb._session.parameters["meters"]).iat[0, 0]))\nnb.finish()'
+    write_notebook(top / "notebooks/06_read.ipynb", 'meters = "sample-meters"', SETUP.format("06"), "pass", source)
+    for value, name in ((1, "meters"), (2, "meters-2"), (1, "meters")):
+        live = notebook("06")
+        live.cells[2].source = f"meters = pd.DataFrame({{'kWh': [{value}]}})"
+        assert live.run() is None and live.run() is None and f"Which?\n\n{value}" in report(top, name)
+    assert sorted(path.name for path in top.glob("reports/[!.]*")) == ["meters", "meters-2"]

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 
 import pytest
 
@@ -37,7 +38,7 @@ def test_bundled_studies_are_valid(path):
 
 def test_a_forecast_runs_only_what_the_future_needs():
     stages = read_study(None, {"forecast_only": True}).stages()
-    assert {stage.name: stage.after for stage in stages} == {"01": (), "05": ("01",), "10": ()}
+    assert {stage.name: stage.after for stage in stages} == {"01": [], "05": ["01"], "10": []}
 
 
 @pytest.mark.parametrize(
@@ -59,12 +60,30 @@ def test_init_overwrites_nothing(tmp_path):
     assert len(list(tmp_path.glob("notebooks/*.ipynb"))) == len(list(BUNDLED.glob("notebooks/*.ipynb")))
 
 
+def test_init_pins_the_installed_packages_and_never_names_ours(tmp_path):
+    assert run("init", tmp_path) == 0
+    pins = [line for line in (tmp_path / "requirements.txt").read_text().splitlines() if not line.startswith("#")]
+    assert f"pandas=={version('pandas')}" in pins and not any("clusterwise" in pin for pin in pins)
+
+
+def test_the_version(capsys):
+    with pytest.raises(SystemExit):
+        run("--version")
+    assert capsys.readouterr().out == f"clusterwise {version('clusterwise')}\n"
+
+
+def test_a_users_study_never_takes_a_bundled_ones_name(tmp_path):
+    (tmp_path / "london.yml").write_text("meters: london")
+    assert read_study(str(tmp_path / "london.yml"), {}).name == "my-london"
+
+
 def test_the_wheel_carries_the_notebooks_the_sample_and_its_licences(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=BUNDLED, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert any(name.endswith("licenses/data/licences/GPL-3.0.txt") for name in wheel.namelist())
         wheel.extractall(tmp_path)
-    code = "from clusterwise.run.study import *; print(*(s.notebook for s in read_study(None, {}).stages()), sep='\\n')"
+    code = "from clusterwise.run.study import *\n"
+    code += "print(*(s.notebook.path for s in read_study(None, {}).stages()), sep='\\n')"
     found = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert found.stdout.count(str(tmp_path / "clusterwise/bundled/notebooks")) == len(read_study(None, {}).stages())
     assert (tmp_path / "clusterwise/bundled/data/sample/load.csv").exists()

@@ -54,7 +54,7 @@ def _chart(series: dict[str, Iterable[float]]) -> dict[str, Any]:
 
 @dataclass
 class CustomerPages:
-    """Notebook 08's tables, from which each page takes one customer's rows."""
+    """The tables of bills and advice, from which each page takes one customer's rows."""
 
     advice: pd.DataFrame
     totals: pd.DataFrame

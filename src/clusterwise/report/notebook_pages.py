@@ -30,6 +30,8 @@ class _Renderer(mistune.HTMLRenderer):
         file = url.partition("#")[0]
         if file.endswith(".ipynb") and (self.folder / unquote(file)).is_file():
             return super().link(text, file.removesuffix(".ipynb") + ".html", title)
+        if file.startswith("../") and (self.folder / unquote(file)).is_file():
+            return super().link(text, url, title)
         return text
 
 
@@ -76,7 +78,7 @@ def write_pages(notebooks: list[Path]) -> None:
             elif cell["cell_type"] == "code":
                 blocks.append(highlight(source, PythonLexer(), formatter))
                 blocks += [_output(output, markdown) for output in cell["outputs"]]
-                if any(output["output_type"] == "error" for output in cell["outputs"]):
+                if cell["metadata"].get("papermill", {}).get("exception"):
                     break
         page = template("notebook.html").render(
             name=path.stem, blocks=blocks, colours=formatter.get_style_defs(".code")

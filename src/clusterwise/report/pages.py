@@ -9,19 +9,10 @@ import pandas as pd
 
 from clusterwise.files import published, write_json
 from clusterwise.report import latex, tables
+from clusterwise.report.records import Record, contents
 from clusterwise.report.templating import template
-from clusterwise.run.records import Record, contents
 
-READING = "How the input was read"
-# Each part of the report, with the notebooks that it tells of. A user's further notebooks come before the last.
-PARTS = {
-    "Load forecasts": ("02", "03", "04", "05", "05b"),
-    "Contracts and segments": ("08", "07"),
-    "Sales forecasts": ("09", "10"),
-    "When clustering helps": ("11",),
-    "Further notebooks": (),
-    READING: ("01", "06"),
-}
+READING = "How the input was read"  # the section that comes last
 VERDICTS = {True: "holds", False: "does not hold", None: "cannot be tested here"}
 
 
@@ -68,13 +59,10 @@ def _part(title: str, records: list[Record]) -> dict[str, Any]:
 
 
 def _parts(records: dict[str, Record]) -> list[dict[str, Any]]:
-    numbers = {stage: stage.split("_")[0] for stage in records}
-    known = {number for own in PARTS.values() for number in own}
-    further = [number for number in numbers.values() if number not in known]
-    parts = []
-    for title, own in PARTS.items():
-        members = [records[stage] for number in own or further for stage in records if numbers[stage] == number]
-        parts.append(_part(title, members))
+    sections: dict[str, list[Record]] = {}
+    for record in records.values():
+        sections.setdefault(record["section"], []).append(record)
+    parts = [_part(title, sections[title]) for title in sorted(sections, key=lambda title: title == READING)]
     parts = [part for part in parts if part["questions"] or part["more"]]
     for kind in ("figure", "table"):
         exhibits = [
@@ -89,7 +77,7 @@ def _parts(records: dict[str, Record]) -> list[dict[str, Any]]:
     return parts
 
 
-def write_pages(out: Path, provenance: Record, records: dict[str, Record], notices: dict[str, list[str]]) -> None:
+def write_pages(out: Path, provenance: Record, records: dict[str, Record], notices: list[str]) -> None:
     numbers = contents("number", *records.values())
     write_json(numbers, out / "numbers.json")
     latex.write_macros(numbers, out / "numbers.tex")
@@ -104,19 +92,19 @@ def write_pages(out: Path, provenance: Record, records: dict[str, Record], notic
         return base64.b64encode(path.read_bytes()).decode() if path.exists() else ""
 
     parts = _parts(records)
-    files = {name for record in records.values() for name in record["files"]}
+    files = {name for record in records.values() for name in record["files"] if (out / name).exists()}
     content = {
         "run": provenance,
         "parts": parts,
         "answered": [part for part in parts if part["title"] != READING and part["questions"]],
         "warnings": [question for part in parts for question in part["questions"] if question.get("attention")],
         "scorecard": tested,
-        "notebooks": sorted(Path(name).stem for name in files if name.endswith(".ipynb") and (out / name).exists()),
+        "notebooks": sorted(name.removesuffix(".ipynb") for name in files if name.endswith(".ipynb")),
         "customers": "customers/index.html" in files,
         "credits": dict.fromkeys((entry["credit"], entry["terms"]) for entry in provenance["inputs"].values()),
         "citations": published()["citations"],
         "embedded": embedded,
-        **notices,
+        "notices": notices,
     }
     for page in ("README.md", "index.html"):
         (out / page).write_text(template(page).render(content), encoding="utf-8")

@@ -88,4 +88,8 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
         name: table[name].astype("category").map(inert) for name in table.select_dtypes(["str", "object", "category"])
     }
     path.parent.mkdir(parents=True, exist_ok=True)
-    table.assign(**text).to_csv(path, index=False, header=[inert(str(name)) for name in table])
+    header = [inert(str(name)) for name in table]
+    words = [*header, *(word for column in text.values() for word in column.unique())]
+    # Without a byte order mark, Excel takes a CSV to be in the computer's own code page, and garbles accents.
+    encoding = "utf-8" if all(str(word).isascii() for word in words) else "utf-8-sig"
+    table.assign(**text).to_csv(path, index=False, header=header, encoding=encoding)

@@ -1,5 +1,6 @@
 """Run stages under papermill, side by side where they do not depend on each other."""
 
+import json
 import logging
 import re
 import sys
@@ -14,15 +15,15 @@ import psutil
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 
+from clusterwise.files import relative, write_json
 from clusterwise.run.jobs import Job, NotebookFailed, unexpected
-from clusterwise.run.notebook_files import code
 from clusterwise.work import ONE_THREAD, jobs
 
 
 def _cause(error: BaseException) -> str:
     if not isinstance(error, papermill.PapermillExecutionError):
         return unexpected(type(error).__name__, error)
-    ours = error.traceback == [error.evalue]  # an InputError shows its message alone
+    ours = len(error.traceback) == 1  # an InputError shows its message alone
     cause = error.evalue if ours else unexpected(error.ename, error.evalue)
     return re.sub(r"\x1b\[[\d;]*m", "", cause)  # without colour codes
 
@@ -44,12 +45,12 @@ def _execute(job: Job, kernels: list[AsyncKernelManager]) -> None:
     settings = ONE_THREAD | job.environment | {"CLUSTERWISE_JOBS": str(job.workers)}
     environment = {name: value.replace("$", "$$") for name, value in settings.items()}  # Jupyter expands $ here
     started = time.perf_counter()
-    notebook = nbformat.read(job.stage.notebook, 4)
+    notebook = nbformat.read(job.stage.notebook.path, 4)
     job.copy.parent.mkdir(exist_ok=True)
     try:
         papermill.execute_notebook(
             notebook,
-            str(job.copy).replace("{", "{{").replace("}", "}}"),
+            relative(job.copy).replace("{", "{{").replace("}", "}}"),
             job.parameters,
             kernel_name="python3",
             language="python",
@@ -59,9 +60,18 @@ def _execute(job: Job, kernels: list[AsyncKernelManager]) -> None:
         )
     finally:
         job.seconds = time.perf_counter() - started
-        if job.copy.exists():  # the copy should name the lasting folder, not the scratch one
-            text = job.copy.read_text(encoding="utf-8")
-            job.copy.write_text(text.replace(f"/{job.scratch.name}", ""), encoding="utf-8")
+        if job.copy.exists():
+            _tidy(job.copy)
+
+
+def _tidy(copy: Path) -> None:
+    """Take out the scratch folder's name, and the red box of an early end."""
+    executed = json.loads(copy.read_bytes())
+    executed["metadata"].get("papermill", {}).pop("output_path", None)
+    for cell in executed["cells"]:
+        if any(output.get("ename") == "SystemExit" for output in cell.get("outputs", [])):
+            cell["outputs"][-1] = {"output_type": "stream", "name": "stdout", "text": "The notebook ends here."}
+    write_json(executed, copy)
 
 
 def _stop(kernels: list[AsyncKernelManager]) -> None:
@@ -75,23 +85,22 @@ def _stop(kernels: list[AsyncKernelManager]) -> None:
 def _workers_for(job: Job, every: list[Job]) -> int:
     """A notebook that shares out its own work gets all workers, unless other inputs or variants can fill them."""
     independent = sum(not other.stage.after for other in every)
-    shares_out = "in_parallel(" in code(job.stage.notebook)
-    return jobs() if shares_out and independent < jobs() else 1
+    return jobs() if job.stage.notebook.role.parallel and independent < jobs() else 1
 
 
 def _breadth_first(every: list[Job]) -> list[Job]:
     """The jobs by the longest chain of notebooks that each waits for. A study lists a stage after those."""
     depth: dict[tuple[Path, str], int] = {}
     for job in every:
-        before = [depth[job.out, name] for name in job.stage.after if (job.out, name) in depth]
-        depth[job.out, job.stage.name] = max(before, default=-1) + 1
-    return sorted(every, key=lambda job: depth[job.out, job.stage.name])
+        before = [depth[job.orders.out, name] for name in job.stage.after if (job.orders.out, name) in depth]
+        depth[job.orders.out, job.stage.name] = max(before, default=-1) + 1
+    return sorted(every, key=lambda job: depth[job.orders.out, job.stage.name])
 
 
 def _startable(waiting: list[Job], running: list[Job]) -> Job | None:
     """The next job whose inputs are ready, and for which enough workers are free. Narrow ones go first."""
-    unfinished = {(job.out, job.stage.name) for job in waiting + running}
-    ready = [job for job in waiting if not any((job.out, name) in unfinished for name in job.stage.after)]
+    unfinished = {(job.orders.out, job.stage.name) for job in waiting + running}
+    ready = [job for job in waiting if not any((job.orders.out, name) in unfinished for name in job.stage.after)]
     free = jobs() - sum(job.workers for job in running)
     return min((job for job in ready if job.workers <= free), key=lambda job: job.workers, default=None)
 

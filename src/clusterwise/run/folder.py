@@ -1,4 +1,4 @@
-"""How new results take the place of old ones, so that a folder is consistent at whatever moment a run stops."""
+"""How one whole set of results takes the place of another, at whatever moment that fails or is stopped."""
 
 import os
 import shutil
@@ -9,35 +9,29 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from clusterwise.errors import InputError
-from clusterwise.files import write_json
-from clusterwise.run.records import (
-    FORMAT,
-    PROVENANCE,
-    new_record,
-    read_provenance,
-    read_records,
-    record_file,
-    write_record,
-)
+from clusterwise.report.records import PROVENANCE, read_provenance, read_records
 
+WAIT_SECONDS = 60  # for other notebooks of a papermill batch that finish at the same moment
 CACHE = ".clusterwise-cache"  # what an interrupted notebook can resume from
-PAGES = ("README.md", "index.html")
-REPORT_FILES = (*PAGES, "numbers.json", "numbers.tex", "tables/scorecard.csv", "tables/scorecard.tex", PROVENANCE)
-_NOTICE = "These results are out of date: a run was stopped while it replaced them. Run it again.\n"
+_NEW = ".clusterwise-run"  # the coming results, until they are whole
+_OLD = ".clusterwise-old"  # the earlier results, while the new ones move in
+REPORT_FILES = ("README.md", "index.html", "numbers.json", "numbers.tex", "tables/scorecard.csv", PROVENANCE)
 
 
 def files_in(folder: Path) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 
 
-def _inside(out: Path, names: Iterable[str]) -> set[str]:
-    return {name for name in names if (out / name).resolve().is_relative_to(out.resolve())}
+def _present(folder: Path, names: Iterable[str]) -> list[str]:
+    """Those that are files inside the folder. A record may come from anybody, and the user may have removed some."""
+    inside = (name for name in sorted(set(names)) if (folder / name).resolve().is_relative_to(folder.resolve()))
+    return [name for name in inside if (folder / name).is_file()]
 
 
 def owned_files(out: Path) -> set[str]:
     """The files in `out` that we wrote, and may therefore replace or remove."""
     lists = [read_provenance(out), *read_records(out).values()]
-    return _inside(out, (name for record in lists for name in record.get("files", [])))
+    return {name for record in lists for name in record.get("files", [])}
 
 
 def refuse_overwriting(out: Path, names: Iterable[str], inputs: Iterable[Path] = ()) -> None:
@@ -53,37 +47,9 @@ def refuse_overwriting(out: Path, names: Iterable[str], inputs: Iterable[Path] =
             raise InputError(f"{path}: an input, and also a result that this run would replace. Choose another --out.")
 
 
-@contextmanager
-def locked(out: Path, seconds: float = 0) -> Iterator[None]:
-    """Keep other runs out of the folder, after waiting `seconds` for one that is there."""
-    out.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(out / ".clusterwise-lock")
-    try:
-        lock.acquire(seconds)
-    except Timeout:
-        raise InputError(f"{out}: another run is writing there. Wait for it, or choose another --out.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-@contextmanager
-def scratch_folder(path: Path) -> Iterator[Path]:
-    """An empty folder for a while. Its name starts with .clusterwise, so whatever is there is ours."""
-    shutil.rmtree(path, ignore_errors=True)
-    path.mkdir(parents=True)
-    try:
-        yield path
-    finally:
-        shutil.rmtree(path, ignore_errors=True)
-
-
 def link(names: Iterable[str], source: Path, target: Path) -> None:
     """Carry files over without copying their contents, where the file system allows."""
-    for name in sorted(_inside(source, names)):
-        if not (source / name).is_file():
-            continue  # the user has removed it
+    for name in _present(source, names):
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         (target / name).unlink(missing_ok=True)
         try:
@@ -92,37 +58,83 @@ def link(names: Iterable[str], source: Path, target: Path) -> None:
             shutil.copy2(source / name, target / name)
 
 
+def _prune(folder: Path, name: str) -> None:
+    """Remove the folders that a file has left empty."""
+    with suppress(OSError):
+        for parent in Path(name).parents[:-1]:
+            (folder / parent).rmdir()
+
+
 def remove(names: Iterable[str], out: Path) -> None:
-    for name in _inside(out, names):
-        (out / name).unlink(missing_ok=True)
-        with suppress(OSError):
-            (out / name).parent.rmdir()
+    for name in _present(out, names):
+        (out / name).unlink()
+        _prune(out, name)
 
 
-def publish(source: Path, out: Path, dropped: Iterable[str] = ()) -> None:
-    """Move the stages recorded in `source` into `out`, and remove the stages `dropped`. A new report must follow.
+def _move(names: Iterable[str], source: Path, target: Path) -> None:
+    for name in _present(source, names):
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        (source / name).replace(target / name)
+        _prune(source, name)
 
-    First the report and the records say that they are out of date. Then the files move, and the true records go last.
-    """
-    new = read_records(source)
-    old = read_records(out)
-    replaced = {*new, *dropped}
-    arriving = {name for record in new.values() for name in record["files"]}
-    staying = {name for stage, record in old.items() if stage not in replaced for name in record["files"]}
-    refuse_overwriting(out, [*arriving, *REPORT_FILES])
 
+def _settle(out: Path) -> None:
+    """Undo a replacement that did not reach its last step, which is to move the provenance."""
+    new, old = out / _NEW, out / _OLD
+    if old.exists() and (new / PROVENANCE).exists():
+        _move([name for name in read_provenance(new)["files"] if not (new / name).exists()], out, new)
+        _move(files_in(old), old, out)
+    elif old.exists():
+        shutil.rmtree(new, ignore_errors=True)
+    shutil.rmtree(old, ignore_errors=True)
+
+
+@contextmanager
+def scratch_for(out: Path, wait_seconds: float = 0) -> Iterator[Path]:
+    """An empty folder in which to build the next results of `out`. Other runs are kept out meanwhile."""
+    out.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(out / ".clusterwise-lock")
+    try:
+        lock.acquire(wait_seconds)
+    except Timeout:
+        raise InputError(f"{out}: another run is writing there. Wait for it, or choose another --out.") from None
+    try:
+        _settle(out)  # after a run that was killed
+        shutil.rmtree(out / _NEW, ignore_errors=True)
+        (out / _NEW).mkdir()
+        yield out / _NEW
+    finally:
+        if not (out / _OLD).exists():
+            shutil.rmtree(out / _NEW, ignore_errors=True)
+        lock.release()
+
+
+def recover(out: Path) -> None:
+    """Put the earlier results back, if a run was killed while it replaced them."""
+    if (out / _OLD).exists():
+        with scratch_for(out, WAIT_SECONDS):
+            pass
+
+
+def is_waiting(out: Path) -> bool:
+    """Whether the new results are still all in the scratch folder, and the old ones all in place."""
+    return (out / _NEW).exists() and not (out / _OLD).exists()
+
+
+def replace_results(out: Path) -> None:
+    """Move the old results out and the scratch folder's in. If any move fails, all are undone."""
+    new = out / _NEW
+    arriving = set(read_provenance(new)["files"])
+    refuse_overwriting(out, arriving)
     owned = owned_files(out)
-    marked = {"format": FORMAT, "stages": {}, "files": sorted({*owned, *arriving, *REPORT_FILES})}
-    write_json(read_provenance(out) | marked, out / PROVENANCE)
-    for page in PAGES:
-        (out / page).write_text(_NOTICE, encoding="utf-8")
-    for stage in replaced:
-        write_record(new_record(stale=True), stage, out)
-
-    records = {record_file(stage) for stage in replaced}
-    remove(owned - staying - arriving - records - {*PAGES, PROVENANCE}, out)
-    for name in sorted(arriving - records) + sorted(arriving & records):
-        if (source / name).exists():
-            (out / name).parent.mkdir(parents=True, exist_ok=True)
-            (source / name).replace(out / name)
-    remove(records - arriving, out)
+    staying = {name for name in _present(out, arriving) if (new / name).samefile(out / name)} | {PROVENANCE}
+    try:
+        (out / _OLD).mkdir()
+        # The report goes first and comes last, so that it never stands over part of its files.
+        _move((owned & set(REPORT_FILES)) - staying, out, out / _OLD)
+        _move(owned - staying, out, out / _OLD)
+        _move(arriving - staying - set(REPORT_FILES), new, out)
+        _move(arriving - staying, new, out)
+        _move([PROVENANCE], new, out)
+    finally:
+        _settle(out)

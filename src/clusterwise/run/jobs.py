@@ -3,43 +3,56 @@
 import ast
 import io
 import os
+import signal
 import time
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
 from unittest.mock import patch
 
+from pydantic import BaseModel
+
 from clusterwise.errors import InputError
-from clusterwise.run.notebook_files import code, code_cells
+from clusterwise.run.inputs import portable
 from clusterwise.run.study import Stage
 
 _LONGEST_CAUSE = 600
+_VARIABLE = "CLUSTERWISE_STUDY"
+
+
+class Orders(BaseModel):
+    """What the command tells a notebook that it runs, through the environment."""
+
+    stage: str
+    notebook: Path
+    scratch: Path
+    out: Path  # where the results will end up
+    stages: list[str]  # all those of the study
+    inputs: dict[str, Any]
+
+    @classmethod
+    def given(cls) -> Self | None:
+        return cls.model_validate_json(os.environ[_VARIABLE]) if _VARIABLE in os.environ else None
 
 
 @dataclass(eq=False)
 class Job:
     stage: Stage
-    scratch: Path
-    out: Path  # where the results will end up
-    label: str = ""
+    orders: Orders
+    copy: Path  # of the executed notebook
+    title: str
     workers: int = 1
     seconds: float = 0.0
 
     @property
-    def title(self) -> str:
-        return self.label + self.stage.notebook.stem
-
-    @property
-    def copy(self) -> Path:
-        return self.scratch / "notebooks" / self.stage.notebook.name
-
-    @property
-    def parameters(self) -> dict[str, object]:
-        return self.stage.parameters | {"out": self.scratch.as_posix()}
+    def parameters(self) -> dict[str, Any]:
+        """They stand in the executed copy, so their paths must name no machine."""
+        return self.stage.parameters | portable(self.stage.parameters, Path())
 
     @property
     def environment(self) -> dict[str, str]:
-        return {"CLUSTERWISE_STUDY": str(self.out), "CLUSTERWISE_STAGE": self.stage.name}
+        return {_VARIABLE: self.orders.model_dump_json()}
 
 
 class NotebookFailed(Exception):
@@ -56,7 +69,7 @@ def unexpected(kind: str, message: object) -> str:
 def is_plain_python(job: Job) -> bool:
     """Whether the notebook can do without a kernel, which magics such as %time need."""
     try:
-        ast.parse(code(job.stage.notebook))
+        ast.parse("\n".join(job.stage.notebook.cells.values()))
     except SyntaxError:
         return False
     return True
@@ -66,20 +79,26 @@ def run_here(job: Job) -> None:
     """Run a notebook's cells as a script. Starting a kernel for each would take longer than a forecast does."""
     from IPython.display import display
 
-    from clusterwise.run.notebook import Stop
+    from clusterwise.run.kernel import Interrupt, Stop
 
     started = time.perf_counter()
     namespace: dict[str, object] = {"__name__": "__main__", "display": display}
+    handler = signal.getsignal(signal.SIGINT)
     try:
         with patch.dict(os.environ, job.environment), redirect_stdout(io.StringIO()):
-            for cell in code_cells(job.stage.notebook):
-                exec(cell["source"], namespace)
-                if "parameters" in cell["metadata"].get("tags", []):
+            for cell, source in job.stage.notebook.cells.items():
+                exec(source, namespace)
+                if cell == job.stage.notebook.parameter_cell:
                     namespace.update(job.parameters)
     except Stop:
         pass
+    except Interrupt:
+        raise KeyboardInterrupt from None
     except InputError as error:
         raise NotebookFailed(job, str(error)) from None
     except Exception as error:
         raise NotebookFailed(job, unexpected(type(error).__name__, error)) from None
+    finally:
+        if signal.getsignal(signal.SIGINT) != handler:
+            signal.signal(signal.SIGINT, handler)
     job.seconds = time.perf_counter() - started

@@ -1,12 +1,14 @@
 """What a notebook uses to hand results on, and to show and save its figures, tables and findings."""
 
 import fnmatch
+import html
 import json
 import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import matplotlib as mpl
 import pandas as pd
@@ -15,19 +17,17 @@ from IPython.display import HTML, Image, Markdown, display
 from clusterwise.data.catalogue import Source
 from clusterwise.data.reading import Reading
 from clusterwise.errors import InputError
-from clusterwise.files import checksum, code_checksum, digest, write_json
+from clusterwise.files import checksum, digest, relative, write_json
 from clusterwise.report import figures, latex, tables
+from clusterwise.report.records import Record, contents, read_records
 from clusterwise.report.style import STYLES
 from clusterwise.report.tables import SHOWN_ROWS
 from clusterwise.report.templating import template
-from clusterwise.run.draft import Draft, Output
+from clusterwise.run import basis, hooks, kernel
+from clusterwise.run.draft import Draft, Output, new_place
 from clusterwise.run.folder import CACHE
-from clusterwise.run.paths import own_checksums
-from clusterwise.run.records import by_this_code, contents, first_stale, read_records
-from clusterwise.run.session import Session
-
-# papermill takes an error of this name for a clean end. A true SystemExit would make IPython print a warning.
-Stop: Any = type("SystemExit", (Exception,), {"_render_traceback_": lambda self: ["The notebook ends here."]})
+from clusterwise.run.project import number_of, numbered
+from clusterwise.run.publish import publish
 
 
 def _file_name(name: str) -> str:
@@ -43,10 +43,13 @@ class Notebook:
     """
 
     def __init__(self, stage: str, namespace: dict[str, Any]) -> None:
-        self._session = Session(_file_name(stage), namespace)
-        self.stage = self._draft.stage
-        self.out = self._session.out
+        self._session = hooks.start(_file_name(stage), namespace)
+        self.stage = self._session.stage
         mpl.rcParams.update(STYLES[self._style].rc())
+
+    @property
+    def out(self) -> Path:
+        return self._session.out
 
     @property
     def _draft(self) -> Draft:
@@ -57,7 +60,7 @@ class Notebook:
         return self._session.parameters.get("figure_style") or "thesis"
 
     def _keep(self, kind: str, name: str, content: Any = None, place: Path | None = None) -> None:
-        self._session.check_again()
+        hooks.check(self._session)
         self._draft.pending[kind, name] = Output(content, place)
 
     def read_from(self, *sources: Source) -> None:
@@ -66,7 +69,7 @@ class Notebook:
             common = os.path.commonpath([file.absolute().parent for file in source.files])
             sums = {file.absolute().relative_to(common).as_posix(): checksum(file) for file in source.files}
             entry = {"credit": source.credit, "terms": source.terms, "sha256": sums}
-            self._draft.rests_on("inputs", {source.name: entry})
+            self._session.sources[source.name] = entry
         for credit, terms in {source.credit: source.terms for source in sources if source.credit}.items():
             self.say(f"Data: {credit} (terms: {terms}).")
 
@@ -79,7 +82,7 @@ class Notebook:
 
     def path(self, name: str) -> Path:
         """Where to write a file or folder that will end up as `name` in the results folder."""
-        place = self._draft.new_place()
+        place = new_place(self.out)
         if not (place / name).resolve().is_relative_to(place.resolve()):
             raise InputError(f"{name} is outside the results folder. Give a name such as data/mine.csv.")
         (place / name).parent.mkdir(parents=True, exist_ok=True)
@@ -92,7 +95,7 @@ class Notebook:
 
     def save(self, name: str, content: pd.DataFrame | dict[str, Any]) -> None:
         """Hand a table or a few settings on to later notebooks."""
-        place = self._draft.new_place()
+        place = new_place(self.out)
         (place / "data").mkdir()
         if isinstance(content, dict):
             write_json(content, place / f"data/{_file_name(name)}.json", indent=None)
@@ -100,46 +103,55 @@ class Notebook:
             content.to_parquet(place / f"data/{_file_name(name)}.parquet")
         self._keep("data", name, place=place)
 
+    def _current(self) -> dict[str, Record]:
+        records = read_records(self.out)
+        return {stage: record for stage, record in records.items() if not self._session.stale(stage, records)}
+
     def stages(self, number: str) -> list[str]:
         """The stages of one notebook whose results are up to date."""
-        records = by_this_code(read_records(self.out))
-        return [stage for stage in records if stage.split("_")[0] == number and not first_stale(stage, records)]
+        return [stage for stage in self._current() if number_of(stage) == number]
 
     def load(self, name: str, stage: str) -> Any:
         """What `stage` handed on, provided that it and everything before it are up to date."""
-        records = by_this_code(read_records(self.out))
-        stale = first_stale(stage, records)
-        files = [] if stale else records[stage]["files"]
-        found = [self.out / file for file in (f"data/{name}.parquet", f"data/{name}.json") if file in files]
-        if not found or not found[0].exists():
-            number, _, model = (stale or stage).partition("_")
+        hooks.check(self._session)
+        orders = self._session.orders
+        if orders and number_of(stage) in numbered().keys() - orders.stages:
+            self._keep("lack", stage)
+            self.stop()
+        records = read_records(self.out)
+        if stale := self._session.stale(stage, records):
+            number, _, model = stale.partition("_")
             how = f" with load_model = {model}" if model else ""
-            raise InputError(f"Results are missing or out of date. Run notebook {number}{how} first.")
-        self._draft.rests_on("needs", {stage: records[stage]["fingerprint"]})
-        return pd.read_parquet(found[0]) if found[0].suffix == ".parquet" else json.loads(found[0].read_bytes())
+            raise InputError(f"Results are missing or out of date. Run notebook {number}{how} first, to its end.")
+        saved = {output["name"]: output["files"] for output in records[stage]["outputs"] if output["kind"] == "data"}
+        if name not in saved or not (self.out / saved[name][0]).exists():
+            raise InputError(f"Notebook {stage} has left no {name!r}. It hands on: {', '.join(saved) or 'nothing'}.")
+        self._session.needs[stage] = records[stage]["fingerprint"]
+        path = self.out / saved[name][0]
+        return pd.read_parquet(path) if path.suffix == ".parquet" else json.loads(path.read_bytes())
 
     def tables(self, pattern: str) -> dict[str, pd.DataFrame]:
         """The other notebooks' up-to-date tables whose names match a pattern, such as *_scores."""
-        records = by_this_code(read_records(self.out))
         found: dict[str, pd.DataFrame] = {}
-        for stage, record in records.items():
+        for stage, record in self._current().items():
             names = fnmatch.filter(contents("table", record), pattern)
-            if names and stage != self.stage and not first_stale(stage, records):
-                self._draft.rests_on("needs", {stage: record["fingerprint"]})
+            if names and stage != self.stage and self.stage not in record["needs"]:
+                self._session.needs[stage] = record["fingerprint"]
                 found |= {name: pd.read_csv(self.out / f"tables/{name}.csv") for name in names}
         return found
 
     def remember(self, key: str, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
         """`compute()`, or its result from an interrupted run of the same code on the same inputs."""
-        cell, source = self._draft.running_cell()
-        sources = sorted((self._draft.sources | {cell: source}).values())
-        basis = self._draft.basis
-        own = own_checksums(self._session.parameters)
-        name = digest([key, code_checksum(), sources, basis["parameters"], basis["needs"], own])
-        path = self._session.lasting_folder / CACHE / f"{name}.parquet"
+        session = self._session
+        cell, source = self._draft.running()
+        sources = [self._draft.cells[other].source for other in self._draft.above(cell) if other in self._draft.cells]
+        made_from = [basis.code_checksum(), sources, source, session.parameters, session.needs, session.checksums]
+        path = session.home / CACHE / f"{digest([key, made_from])}.parquet"
         if not path.exists():
+            result = compute()
+            hooks.check(session)
             path.parent.mkdir(parents=True, exist_ok=True)
-            compute().to_parquet(path.with_suffix(".partial"))
+            result.to_parquet(path.with_suffix(".partial"))
             path.with_suffix(".partial").replace(path)
         return pd.read_parquet(path)
 
@@ -167,16 +179,19 @@ class Notebook:
     def show(self, table: pd.DataFrame, rows: int = 12) -> None:
         display(HTML(template("table.html").render(table=tables.preview(table, rows))))
 
-    def table(self, name: str, table: pd.DataFrame, caption: str, rows: int = SHOWN_ROWS) -> None:
+    def table(
+        self, name: str, table: pd.DataFrame, caption: str, rows: int = SHOWN_ROWS, columns: list[str] | None = None
+    ) -> None:
         """Save a table as CSV and LaTeX, and show its first `rows`. With few or none, the report only links to it."""
         table = table.reset_index(drop=table.index.names == [None] and table.index.dtype == int)
-        content = {"caption": caption, "linked_only": rows <= 12, **tables.preview(table)}
-        place = self._draft.new_place()
+        shown = table[columns] if columns else table
+        content = {"caption": caption, "linked_only": rows <= 12, **tables.preview(shown)}
+        place = new_place(self.out)
         tables.write_csv(table, place / f"tables/{_file_name(name)}.csv")
         latex.write_table(name, content, place, self._style)
         self._keep("table", name, content, place)
         self.say(caption)
-        self.show(table, rows or 5)
+        self.show(shown, rows or 5)
 
     def figure(self, name: str, figure: Any, caption: str) -> None:
         """Style, save and show any matplotlib figure, or the one that a seaborn grid or an axes belongs to."""
@@ -184,14 +199,14 @@ class Notebook:
 
         figure = figure.figure
         pyplot.close(figure)  # Jupyter would show it a second time
-        place = self._draft.new_place()
+        place = new_place(self.out)
         with figures.font_advice(self.say):
             figures.keep_drawing(figure, _file_name(name), place)
         self._show_figure(name, {"kind": figures.DRAWN, "caption": caption}, place)
 
     def plot(self, name: str, kind: str, data: pd.DataFrame, caption: str, **options: Any) -> None:
         """Draw a tidy table as one of the shared kinds in `report.plots`, and save and show it."""
-        place = self._draft.new_place()
+        place = new_place(self.out)
         figures.keep_table(data, _file_name(name), place)
         self._show_figure(name, {"kind": kind, "options": options, "caption": caption}, place)
 
@@ -202,20 +217,36 @@ class Notebook:
         display(Image((place / png).read_bytes(), width=int(110 * STYLES[self._style].width), alt=name))
         self.say(about["caption"])
 
-    def finish(self, *, early: bool = False) -> None:
+    def links(self, pages: dict[str, str]) -> None:
+        """Link to files of the results, by title. Inside JupyterLab, the report's own links to them cannot work."""
+        orders = self._session.orders
+        start = ".." if orders else relative(self.out)  # the command's executed copy lies inside the results
+        listed = (f"[{tables.markdown_text(title)}]({quote(f'{start}/{name}')})" for title, name in pages.items())
+        display(Markdown(f"Open {', '.join(listed)}."))
+
+    def show_page(self, page: str) -> None:
+        """Show a whole web page in the notebook, with its own styles."""
+        frame = (
+            f'<div><iframe srcdoc="{html.escape(page)}" style="width: 100%; height: 50rem; border: 0"></iframe></div>'
+        )
+        display(HTML(frame))
+
+    def finish(self) -> None:
         """Put this notebook's results in the results folder, and bring its report up to date."""
-        record = self._session.publish(early)
-        self._draft.finished = set(self._draft.cells)
-        if self._session.alone:
-            shutil.rmtree(self.out / CACHE, ignore_errors=True)
+        hooks.check(self._session)
+        cell = self._draft.accept()
+        record = publish(self._session, cell)
+        self._session.last_cell = cell
         for kind in ("table", "figure"):
-            names = [output["name"] for output in record["outputs"] if output["kind"] == kind]
-            self.say(f"In {kind}s/: {', '.join(names)}." if names else "")
-        self.say(f"The report is {self._session.shown_folder}/index.html." if self._session.alone else "")
+            if names := contents(kind, record):
+                self.say(f"In {kind}s/: {', '.join(names)}.")
+        if not self._session.orders:
+            shutil.rmtree(self.out / CACHE, ignore_errors=True)
+            self.links({"the report": "index.html"})
 
     def stop(self, question: str = "", *answer: str) -> None:
         """Finish, with a last finding if there is one, so that no further cell runs."""
         if question:
             self.finding(question, *answer)
-        self.finish(early=True)
-        raise Stop
+        self.finish()
+        raise kernel.Stop

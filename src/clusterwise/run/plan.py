@@ -2,75 +2,116 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 from clusterwise.errors import InputError
-from clusterwise.files import digest
-from clusterwise.parameters import FIGURE_SETTINGS
-from clusterwise.run import folder, results
-from clusterwise.run.notebook_files import code
-from clusterwise.run.paths import own_checksums, own_files, portable
-from clusterwise.run.records import by_this_code, first_stale, new_record, read_provenance, read_records, write_record
+from clusterwise.files import stamp
+from clusterwise.parameters import FIGURE_SETTINGS, typed
+from clusterwise.report.records import Record, contents, new_record, read_provenance, read_records, write_record
+from clusterwise.run import basis, folder, homes, inputs, results
+from clusterwise.run.jobs import Job, Orders
+from clusterwise.run.project import notebook_folder
 from clusterwise.run.study import Stage, Study
 
 
-def _signature(stage: Stage, out: Path) -> str:
-    """Everything that decides a stage's results, apart from the package and the stages before it."""
-    settings = {name: value for name, value in stage.parameters.items() if name not in FIGURE_SETTINGS}
-    return digest([portable(settings, out), own_checksums(settings), code(stage.notebook), results.versions()])
+def _is_made_by(record: Record, stage: Stage, out: Path) -> bool:
+    """Whether the stage has the notebook and the parameters that made the record."""
+    defaults = {name: typed(name, value, name) for name, value in stage.notebook.defaults().items()}
+    parameters = inputs.portable(defaults | stage.parameters, out)
+    settings = {name: value for name, value in parameters.items() if name not in FIGURE_SETTINGS}
+    return record["notebook"] == stage.notebook.checksum() and settings.items() <= record["parameters"].items()
+
+
+def _stamps(parameters: dict[str, Any]) -> dict[Path, object]:
+    return {file: stamp(file) for files in inputs.input_files(parameters).values() for file in files}
 
 
 class Plan:
-    def __init__(self, study: Study, out: Path, only: list[str]) -> None:
+    """`only` limits the notebooks that run. The others' results are then taken from `earlier`, by default `out`."""
+
+    def __init__(
+        self, study: Study, stages: list[Stage], out: Path, only: list[str], earlier: Path | None = None
+    ) -> None:
         self.study = study
         self.out = out
-        stages = {stage.name: stage for stage in study.stages()}
-        folder.refuse_overwriting(out, folder.REPORT_FILES, own_files(study.parameters))
-        if unknown := sorted(set(only) - stages.keys()):
-            raise InputError(f"--only {unknown[0]}: this study's inputs feed only the notebooks {', '.join(stages)}.")
-        self.signatures = {name: _signature(stage, out) for name, stage in stages.items()}
-        standing = {
-            name: record
-            for name, record in by_this_code(read_records(out)).items()
-            if name in stages and record.get("signature") == self.signatures[name]
+        self.earlier = earlier or out
+        self.names = [stage.name for stage in stages]
+        self.stamps = _stamps(study.parameters)
+        folder.recover(out)
+        folder.refuse_overwriting(out, folder.REPORT_FILES, self.stamps)
+        if unknown := sorted(set(only) - set(self.names)):
+            raise InputError(
+                f"--only {unknown[0]}: this study's inputs feed only the notebooks {', '.join(self.names)}."
+            )
+        self.stages = [stage for stage in stages if not only or stage.name.startswith(tuple(only))]
+        self.kept: list[str] = []
+        before = read_provenance(self.earlier).get("parameters", {})
+        restyled = before and any(before.get(name) != study.parameters.get(name) for name in FIGURE_SETTINGS)
+        if only or restyled:
+            self._keep_what_stands(stages, only)
+
+    def _keep_what_stands(self, stages: list[Stage], only: list[str]) -> None:
+        records = read_records(self.earlier)
+        records = {
+            s.name: records[s.name] for s in stages if s.name in records and _is_made_by(records[s.name], s, self.out)
         }
-        earlier = read_provenance(out).get("parameters", {})
-        restyled = any(earlier.get(name) != study.parameters.get(name) for name in FIGURE_SETTINGS)
-        if restyled and not only and not any(first_stale(name, standing) for name in stages):
+        stale = {name: basis.first_stale(name, records, self.earlier, {}) for name in self.names}
+        if not only and not any(stale.values()):
             self.stages = []
-        else:
-            self.stages = [stage for name, stage in stages.items() if not only or name in only]
         running = {stage.name for stage in self.stages}
         for stage in self.stages:
-            for needed in sorted(set(stage.needs) - running):
-                if stale := first_stale(needed, standing):
+            for needed in set(stage.notebook.role.needs) - running:
+                if first := stale[needed]:
                     raise InputError(
-                        f"--only {stage.name}: in {out}, results of notebook {stale} are missing or were made with "
-                        f"other inputs or other code. Run it first, or add --only {stale}."
+                        f"--only {stage.name}: in {self.earlier}, results of notebook {first} are missing or were made "
+                        f"with other inputs or other code. Run it first, or add --only {first}."
                     )
-        self.kept = [name for name in standing if name not in running]
+        self.kept = [name for name in self.names if name not in running and not stale[name]]
 
-    def prepare(self, scratch: Path) -> None:
-        if self.kept:
-            results.carry_over(self.kept, self.out, scratch, self.study.parameters)
+    def prepare(self, scratch: Path, label: str) -> None:
+        self.scratch = scratch
+        if inputs.own_paths(self.study.parameters):
+            homes.keep_out_of_git(self.out)
+        results.carry_over(self.kept, self.earlier, scratch, self.study.parameters)
+        folder.remove([f"failed/{copy.name}" for copy in self.out.glob("failed/*.failed.ipynb")], self.out)
+        is_project = (self.out / "notebooks").resolve() == notebook_folder().resolve()
+        copies = scratch / ("executed" if is_project else "notebooks")
+        named = {name: self.study.parameters[name] for name in inputs.named_paths(self.study.parameters)}
+        self.jobs = []
+        for stage in self.stages:
+            path = stage.notebook.path
+            orders = Orders(
+                stage=stage.name, notebook=path, scratch=scratch, out=self.out, stages=self.names, inputs=named
+            )
+            self.jobs.append(Job(stage, orders, copies / path.name, label + path.stem))
 
-    def sign(self, stage: Stage, scratch: Path, seconds: float) -> None:
+    def refuse_edited_inputs(self) -> None:
+        if edited := set(self.stamps.items()) ^ set(_stamps(self.study.parameters).items()):
+            raise InputError(f"{min(edited)[0]} changed during the run, so its results may be mixed. Run it again.")
+
+    def _sign(self, job: Job) -> None:
         """Add to a notebook's record what only the command knows. A notebook that saves nothing gets a record too."""
-        record = read_records(scratch).get(stage.name, new_record())
-        copy = f"notebooks/{stage.notebook.name}"
-        files = [*record["files"], copy] if (scratch / copy).exists() else record["files"]
-        added = {"signature": self.signatures[stage.name], "seconds": round(seconds, 1), "files": files}
-        write_record(record | added, stage.name, scratch)
+        record = read_records(self.scratch).get(job.stage.name) or new_record(code=basis.code_checksum())
+        if job.copy.exists():
+            record["files"].append(job.copy.relative_to(self.scratch).as_posix())
+        for lacking in contents("lack", record):
+            print(f"Left out {job.title}: it loads from notebook {lacking}, which this study does not run.")
+            folder.remove(record["files"], self.scratch)
+            record |= {"outputs": [], "files": []}
+        record |= {"notebook": job.stage.notebook.checksum(), "seconds": round(job.seconds, 1)}
+        write_record(record, job.stage.name, self.scratch)
 
-    def conclude(self, scratch: Path) -> None:
-        """Let the scratch folder's results take the place of all earlier ones."""
-        records = read_records(scratch)
+    def conclude(self, about: dict[str, Any]) -> None:
+        for job in self.jobs:
+            self._sign(job)
+        records = read_records(self.scratch)
         for name in self.kept:
-            if first_stale(name, records):
-                folder.remove(records[name]["files"], scratch)
-        dropped = sorted(read_records(self.out).keys() - read_records(scratch).keys())
-        folder.publish(scratch, self.out, dropped)
-        parameters = {"seed": 0} | portable(self.study.parameters, self.out)
-        results.write_report(self.out, {"study": self.study.name, "parameters": parameters})
+            if basis.superseded(name, records):
+                folder.remove(records[name]["files"], self.scratch)
+        dropped = sorted(read_records(self.out).keys() - read_records(self.scratch).keys())
+        given = {name: value for name, value in self.study.parameters.items() if value is not None}
+        parameters = {"seed": 0} | inputs.portable(given, self.out)
+        results.put_in_place(self.scratch, self.out, study=self.study.name, parameters=parameters, **about)
         shutil.rmtree(self.out / folder.CACHE, ignore_errors=True)
         if dropped:
             print(f"Removed the results of {', '.join(dropped)}, which came from other inputs or other code.")

@@ -1,122 +1,117 @@
-"""A results folder as a whole: its provenance, its report, and its figures in another style."""
+"""A whole set of results: its stages, its provenance and its report, in any figure style."""
 
-import platform
-from importlib.metadata import version
+from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from clusterwise.errors import InputError
 from clusterwise.files import write_json
+from clusterwise.report.records import FORMAT, PROVENANCE, Record, read_provenance, read_records, write_record
 from clusterwise.run import folder
-from clusterwise.run.records import (
-    FORMAT,
-    PROVENANCE,
-    Record,
-    by_this_code,
-    first_stale,
-    read_provenance,
-    read_records,
-    write_record,
-)
-
-PACKAGES = (
-    "clusterwise",
-    "numpy",
-    "pandas",
-    "scipy",
-    "scikit-learn",
-    "scikit-fuzzy",
-    "minisom",
-    "matplotlib",
-    "seaborn",
-    "papermill",
-    "holidays",
-)
+from clusterwise.run.basis import superseded, what_changed
+from clusterwise.run.project import Role, number_of, numbered
 
 
-def versions() -> dict[str, str]:
-    return {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
+def _notices(records: dict[str, Record], current: dict[str, Record], out: Path) -> list[str]:
+    notices = []
+    if left_out := ", ".join(sorted(records.keys() - current.keys())):
+        notices.append(f"The results of notebook {left_out} came from earlier inputs, and are left out here.")
+    causes = {stage: what_changed(record, out) for stage, record in current.items()}
+    for cause in dict.fromkeys(filter(None, causes.values())):
+        stages = ", ".join(stage for stage in causes if causes[stage] == cause)
+        notices.append(f"{cause} has changed since notebook {stages} ran. A new run may give other numbers.")
+    return notices
 
 
-def _own_account(out: Path, records: dict[str, Record]) -> dict[str, Any]:
-    """The study that notebooks run one by one add up to."""
-    given = [item for record in records.values() for item in record["parameters"].items()]
-    parameters = {name: value for name, value in given if value is not None and name != "load_model"}
-    return {"study": read_provenance(out).get("study", out.resolve().name), "parameters": parameters}
-
-
-def write_report(out: Path, about: dict[str, Any] | None = None) -> None:
-    """Write the provenance and the report from the folder's records. `about` gives the study and its parameters."""
+def _write_report(scratch: Path, out: Path, about: dict[str, Any]) -> None:
+    """Add the report and the provenance to the stages in `scratch`. `about` gives the study and its parameters."""
     from clusterwise.report import notebook_pages, pages
 
-    records = read_records(out)
-    current = {stage: record for stage, record in records.items() if not first_stale(stage, records)}
-    files = {name for record in records.values() for name in record["files"]}
-    notebooks = sorted(name for name in files if name.endswith(".ipynb") and (out / name).exists())
-    notebook_html = [name.removesuffix(".ipynb") + ".html" for name in notebooks]
-    folder.refuse_overwriting(out, notebook_html)
+    records = read_records(scratch)
+    current = {stage: record for stage, record in records.items() if not superseded(stage, records)}
+    for stage, record in current.items():
+        if not record["section"]:  # formats 1 and 2 do not say
+            notebook = numbered().get(number_of(stage))
+            record["section"] = (notebook.role if notebook else Role()).section
+    given = [item for record in records.values() for item in record["parameters"].items()]
     provenance = {
         "format": FORMAT,
-        "versions": versions(),
-        **(about or _own_account(out, current)),
-        "stages": {stage: {"seconds": record.get("seconds")} for stage, record in current.items()},
+        "versions": {name: number for record in current.values() for name, number in record["versions"].items()},
+        "study": read_provenance(out).get("study", out.resolve().name),
+        "parameters": {name: value for name, value in given if value is not None and name != "load_model"},
+        "stages": {
+            stage: {key: record.get(key) for key in ("seconds", "notebook")} for stage, record in current.items()
+        },
         "inputs": {name: entry for record in current.values() for name, entry in record["inputs"].items()},
-        "files": sorted({*files, *notebook_html, *folder.REPORT_FILES}),
-    }
-    write_json(provenance, out / PROVENANCE)
-    notebook_pages.write_pages([out / name for name in notebooks])
-    notices = {
-        "out_of_date": sorted(records.keys() - current.keys()),
-        "other_code": sorted(current.keys() - by_this_code(current).keys()),
-    }
-    pages.write_pages(out, provenance, current, notices)
+    } | about
+    notebook_pages.write_pages(sorted(scratch.glob("*/*.ipynb")))
+    pages.write_pages(scratch, provenance, current, _notices(records, current, out))
+    write_json(provenance | {"files": sorted({*folder.files_in(scratch), PROVENANCE})}, scratch / PROVENANCE)
 
 
-def carry_over(stages: list[str], out: Path, scratch: Path, settings: dict[str, Any]) -> None:
-    """Bring finished stages into a scratch folder, with their figures and LaTeX tables in the style of `settings`."""
-    from clusterwise.report import figures, latex
+def put_in_place(scratch: Path, out: Path, **about: Any) -> None:
+    """Let the stages in `scratch` take the place of all results in `out`. If that fails, both sets are kept whole."""
+    try:
+        _write_report(scratch, out, about)
+        folder.replace_results(out)
+    except BaseException as error:
+        if folder.is_waiting(out):
+            kept = scratch.rename(out / datetime.now().strftime("unplaced-%Y%m%d-%H%M%S-%f"))
+            error.add_note(f"Earlier results are unchanged. The new ones are kept in {kept}.")
+        raise
 
-    style = settings.get("figure_style") or "thesis"
-    svg = bool(settings.get("figure_svg"))
-    look = {"figure_style": style, "figure_svg": svg}
-    records = read_records(out)
-    owned = folder.owned_files(out)
+
+def carry_over(stages: Iterable[str], source: Path, scratch: Path, settings: dict[str, Any] | None = None) -> None:
+    """Bring finished stages into a scratch folder. With `settings`, figures and LaTeX tables take their style."""
+    records = read_records(source)
+    # In format 1, only the provenance lists the executed notebooks.
+    unlisted = folder.owned_files(source).difference(*(record["files"] for record in records.values()))
     for stage in stages:
         record = records[stage]
-        # In format 1, only the provenance lists the executed notebooks.
-        notebooks = [name for name in owned if name.startswith(f"notebooks/{stage[:2]}_") and name.endswith(".ipynb")]
-        files = record["files"] + ([] if record["code"] else notebooks)
-        if look.items() <= record["parameters"].items():
-            folder.link(files, out, scratch)
-            continue
-        redone = [output for output in record["outputs"] if output["kind"] == "figure" or _has_rows(output)]
-        drawn = {name for output in redone for name in output["files"] if name.startswith("figures/")}
-        typeset = {f"tables/{output['name']}.tex" for output in redone if output["kind"] == "table"}
-        folder.link(set(files) - drawn - typeset, out, scratch)
-        for output in redone:
-            if output["kind"] == "table":
-                latex.write_table(output["name"], output["content"], scratch, style)
-            else:
-                with figures.font_advice(print):
-                    new = figures.draw(output["name"], output["content"], scratch, style, svg)
-                output["files"] = sorted(set(output["files"]) - drawn | set(new))
-        write_record(record | {"files": set(files) - drawn, "parameters": record["parameters"] | look}, stage, scratch)
+        folder.link(record["files"], source, scratch)
+        if settings is not None:
+            copies = [name for name in unlisted if Path(name).match(f"notebooks/{number_of(stage)}_*.ipynb")]
+            folder.link(copies, source, scratch)
+            record["files"] += copies
+            _restyle(record, scratch, settings.get("figure_style") or "thesis", bool(settings.get("figure_svg")))
+            write_record(record, stage, scratch)
 
 
-def _has_rows(output: dict[str, Any]) -> bool:
-    return output["kind"] == "table" and "rows" in output["content"]
+def _restyle(record: Record, scratch: Path, style: str, svg: bool) -> None:
+    from clusterwise.report import figures, latex
+
+    look = {"figure_style": style, "figure_svg": svg}
+    if look.items() <= record["parameters"].items():
+        return
+    record["parameters"] |= look
+    for output in record["outputs"]:
+        name, content = output["name"], output["content"]
+        # The files are links to those of the earlier results, so they must go before they are written anew.
+        if output["kind"] == "table" and "rows" in content:
+            (scratch / f"tables/{name}.tex").unlink(missing_ok=True)
+            latex.write_table(name, content, scratch, style)
+        elif output["kind"] == "figure":
+            drawn = {file for file in output["files"] if file.startswith("figures/")}
+            folder.remove(drawn, scratch)
+            with figures.font_advice(print):
+                output["files"] = sorted(
+                    {*output["files"]} - drawn | {*figures.draw(name, content, scratch, style, svg)}
+                )
+            record["files"] = sorted({*record["files"]} - drawn)
 
 
 def restyle(out: Path, settings: dict[str, Any]) -> None:
     """Redraw a finished run's figures from what it kept of them."""
-    provenance = read_provenance(out)
-    records = read_records(out)
-    if not (provenance.get("parameters") is not None and records):
-        raise InputError(f"{out}: no finished run with its data folder is there. Use clusterwise run first.")
-    if len(by_this_code(records)) < len(records):
-        print("These results are out of date: the package has changed since. They are redrawn, not recomputed.")
-    with folder.locked(out), folder.scratch_folder(out / ".clusterwise-run") as scratch:
-        carry_over(list(records), out, scratch, settings)
-        folder.publish(scratch, out)
-        about = {key: provenance[key] for key in ("study", "versions")}
-        write_report(out, about | {"parameters": provenance["parameters"] | settings})
+    if not read_provenance(out):
+        raise InputError(f"{out}: there is no finished run. Use clusterwise run first.")
+    with folder.scratch_for(out) as scratch:
+        provenance = read_provenance(out)
+        records = read_records(out)
+        if not records:
+            raise InputError(f"{out}: its data folder is missing. Use clusterwise run first.")
+        if any(what_changed(record, out) for record in records.values()):
+            print("These results are out of date. They are redrawn, not recomputed.")
+        carry_over(records, out, scratch, settings)
+        about = {key: provenance[key] for key in ("study", "versions", "runs") if key in provenance}
+        put_in_place(scratch, out, **about, parameters=provenance.get("parameters", {}) | settings)

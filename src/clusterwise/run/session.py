@@ -1,139 +1,146 @@
-"""A notebook's life in one kernel: its parameters, its draft, and the moments at which results are published."""
+"""A notebook's life in one kernel: what it works on, and which of its cells a change has left behind."""
 
 import os
 from pathlib import Path
 from typing import Any
 
-from IPython import get_ipython
-from threadpoolctl import threadpool_limits
-
 from clusterwise.errors import InputError
-from clusterwise.files import top_folder
-from clusterwise.run import folder, settings
+from clusterwise.files import package_checksum
+from clusterwise.parameters import MAIN_INPUTS, TYPES
+from clusterwise.report.records import Record, read_records
+from clusterwise.run import basis, folder, homes, inputs, results, settings
 from clusterwise.run.draft import Draft
-from clusterwise.run.notebook_files import declared, numbered
-from clusterwise.run.paths import own_files, portable
-from clusterwise.run.records import Record, read_records, write_record
-from clusterwise.run.results import write_report
-from clusterwise.run.study import stages_before
-from clusterwise.work import ONE_THREAD
-
-_COMMON_DEFAULTS = {"seed": 0, "figure_style": "thesis", "figure_svg": False, "out": None}
-_WAIT_SECONDS = 60  # for other notebooks of a papermill batch that finish at the same moment
+from clusterwise.run.inputs import first_difference
+from clusterwise.run.jobs import Orders
+from clusterwise.run.project import number_of, numbered, waits_for
 
 
 def _notebook_file(stage: str) -> Path | None:
     """The file open in JupyterLab, else the project's notebook with the stage's number."""
     open_file = Path(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
-    if open_file.suffix == ".ipynb" and open_file.is_file() and not settings.study_folder():
+    if open_file.suffix == ".ipynb" and open_file.is_file():
         return open_file.absolute()
-    return numbered().get(stage.split("_")[0])
+    notebook = numbered().get(number_of(stage))
+    return notebook.path if notebook else None
 
 
 class Session:
-    """Made anew each time that the setup cell runs. The draft carries over while the stage and folder stay."""
-
-    current: "Session | None" = None
+    """It carries over when the setup cell runs again."""
 
     def __init__(self, stage: str, namespace: dict[str, Any]) -> None:
-        # Processes share out the work. One thread each also keeps sums independent of the number of cores.
-        os.environ.update(ONE_THREAD)
-        threadpool_limits(1)
-        stage = os.environ.get("CLUSTERWISE_STAGE", stage)
-        notebook = _notebook_file(stage)
         self.namespace = namespace
-        self.defaults = _COMMON_DEFAULTS | (declared(notebook) if notebook else {})
-        self.alone = settings.study_folder() is None
-        self._read_parameters()
-        self.out, earlier_folder = settings.results_folders(stage, self.parameters)
-        self.lasting_folder = settings.study_folder() or self.out
-        self.shown_folder = Path(os.path.relpath(self.out, top_folder())).as_posix()
-        if self.alone:
-            folder.refuse_overwriting(self.out, folder.REPORT_FILES, own_files(self.parameters))
-        if earlier_folder != self.out:
-            self._copy_stages(stages_before(stage), earlier_folder)
+        self.orders = Orders.given()
+        self.stage = self.orders.stage if self.orders else stage
+        self.draft = Draft(self.orders.notebook if self.orders else _notebook_file(stage))
+        self.known = dict.fromkeys(name for name in (*TYPES, "out") if name in namespace)
+        self.variables: dict[str, Any] = {}  # the parameters as the notebook sets them
+        self.parameters: dict[str, Any] = {}  # with those that it inherits
+        self.prepared: dict[str, Any] = {}  # the inputs of the notebooks before it
+        self.checksums: dict[str, str] = {}
+        self.needs: dict[str, str] = {}  # the fingerprint of each stage that it has loaded from
+        self.sources: dict[str, Any] = {}  # the credit and the files of what it has read
+        self.is_batch = False
+        self.is_own_folder = False  # the folder was chosen for these inputs, not named by the user
+        self.out = Path()  # where results are read and written; under the command, a scratch folder
+        self.home = Path()  # where they end up
+        self.setup_cell = ""
+        self.last_cell: str | None = None  # the one that finished, for as long as nothing has changed
 
-        previous = Session.current
-        self.draft: Draft
-        if get_ipython() and previous and (previous.draft.stage, previous.out) == (stage, self.out):
-            self.draft = previous.draft
+    @property
+    def kind(self) -> str | None:
+        """The main input that the notebook works on, if it says so."""
+        said = self.draft.file.role.input
+        return said if said in MAIN_INPUTS else None
+
+    def set_up(self) -> None:
+        if package_checksum() != basis.LOADED_PACKAGE:
+            raise InputError("The package has changed since this kernel started. Restart the kernel.")
+        self.setup_cell = self.draft.running()[0]
+        self.notice_parameters(settle=True)
+        self.notice_inputs()
+
+    def notice_parameters(self, settle: bool = False) -> bool:
+        """Take in what the running cell has set. Returns whether a parameter has changed."""
+        declared, injected = settings.parameter_cells(self.namespace)
+        if self.orders:
+            declared = self.draft.file.defaults()
+        self.is_batch = bool(self.orders or injected)
+        variables = settings.read_parameters(self.namespace, declared or self.known, injected)
+        changed = first_difference(self.variables, variables)
+        if changed:
+            running = self.draft.running()[0]
+            is_above_setup = running in self.draft.above(self.setup_cell)
+            self._outdate(f"{changed} changed", but=[running] if is_above_setup else [running, self.setup_cell])
+            self.checksums = {}
+        if changed or settle:
+            self._settle(variables)
+        return bool(changed)
+
+    def notice_inputs(self) -> str | None:
+        """Look for a change in the files and the results that the notebook builds on, and return it."""
+        before, self.checksums = self.checksums, inputs.checksums(self.parameters)
+        records = read_records(self.out) if self.needs else {}
+        now = {
+            stage: None if basis.superseded(stage, records) else records[stage]["fingerprint"] for stage in self.needs
+        }
+        cause = None
+        if edited := first_difference(before, self.checksums):
+            cause = f"the input `{edited}` changed"
+        if rerun := first_difference(self.needs, now):
+            cause = f"the results of notebook {rerun} changed"
+            self.needs = {}
+        if cause:
+            self._outdate(cause, but=[])
+        return cause
+
+    def _outdate(self, cause: str, but: list[str]) -> None:
+        self.draft.outdate(cause, but)
+        self.last_cell = None
+        self.sources = {}
+
+    def _settle(self, variables: dict[str, Any]) -> None:
+        """Find the folder that these parameters call for."""
+        if self.orders:
+            self.out = self.orders.scratch
+            self.home = self.orders.out
+            self.prepared = self.orders.inputs
+            self.parameters = variables
         else:
-            self.draft = Draft(stage, self.out, notebook)
-        self.draft.this_pass.clear()
-        self._note_parameters()
-        if get_ipython():
-            get_ipython().events.register("post_run_cell", _after_cell)
-        Session.current = self
+            place = settings.find_place(self.kind, variables)
+            self.parameters = variables | settings.inherited(variables, place.prepared)
+            if any(self.parameters.get(name) for name in MAIN_INPUTS) or place.earlier != place.out:
+                place.note(self.kind, self.parameters)
+            self._move_to(place)
+        self.variables = variables
+        self.namespace.update(
+            {name: variables[name] for name in variables if not settings.is_table(self.namespace[name])}
+        )
 
-    def _read_parameters(self) -> None:
-        self.parameters = settings.checked_parameters(self.namespace, self.defaults)
-        self.parameters |= settings.inherited(self.parameters)
-        self.namespace.update(self.parameters)
-        self._as_read = repr(self.parameters)
-
-    def _note_parameters(self) -> None:
-        given = portable(self.parameters, self.lasting_folder)
-        names = [name for name in self.parameters if name not in ("out", "scheduler")]
-        self.draft.rests_on("parameters", {name: given.get(name) for name in names})
-
-    def check_again(self) -> None:
-        """A parameter that a later cell has changed is checked and recorded like the others."""
-        if repr({name: self.namespace.get(name) for name in self.parameters}) == self._as_read:
+    def _move_to(self, place: settings.Place) -> None:
+        self.out = self.home = place.out
+        self.prepared = place.prepared
+        self.is_own_folder = not place.is_given
+        files = [file for files in inputs.input_files(self.parameters).values() for file in files]
+        folder.recover(self.out)
+        folder.refuse_overwriting(self.out, folder.REPORT_FILES, files)
+        if inputs.own_paths(self.prepared) or inputs.own_paths(self.parameters):
+            homes.keep_out_of_git(self.out)
+        if place.earlier == place.out:
             return
-        self._read_parameters()
-        if settings.results_folders(self.draft.stage, self.parameters)[0] != self.out:
-            self._as_read = ""
-            raise InputError("The input or `out` has changed. Run all cells from the parameter cell down.")
-        self._note_parameters()
+        # The new folder starts from the results that this notebook builds on.
+        roles = {number: file.role for number, file in numbered().items()}
+        wanted = waits_for(number_of(self.stage), self.draft.file.role, roles)
+        for number in wanted:  # the list grows by what each of them waits for
+            wanted += [other for other in waits_for(number, roles[number], roles) if other not in wanted]
+        if stages := [stage for stage in read_records(place.earlier) if number_of(stage) in wanted]:
+            with folder.scratch_for(self.out, folder.WAIT_SECONDS) as scratch:
+                results.carry_over(read_records(self.out).keys() - stages, self.out, scratch)
+                results.carry_over(stages, place.earlier, scratch)
+                results.put_in_place(scratch, self.out)
 
-    def _copy_stages(self, stages: list[str], source: Path) -> None:
-        """Start a new folder from the results that this notebook builds on."""
-        records = [record for stage, record in read_records(source).items() if stage in stages]
-        if records:
-            with (
-                folder.locked(self.out, _WAIT_SECONDS),
-                folder.scratch_folder(self.out / ".clusterwise-run") as scratch,
-            ):
-                folder.link([file for record in records for file in record["files"]], source, scratch)
-                folder.publish(scratch, self.out)
-                write_report(self.out)
-
-    def publish(self, early: bool = False) -> Record:
-        """Replace the stage's results with the draft's."""
-        self.check_again()
-        draft = self.draft
-        draft.accept()
-        if not self.alone:  # the command publishes, when all its notebooks have succeeded
-            return draft.assemble(self.out)
-        with folder.locked(self.out, _WAIT_SECONDS), folder.scratch_folder(self.out / ".clusterwise-run") as scratch:
-            records = read_records(self.out)
-            if draft.stage in records:
-                draft.adopt_skipped(records[draft.stage], whole_pass=early or bool(settings.injected(self.namespace)))
-            record = draft.assemble(scratch)
-            for stage, other in records.items():
-                if stage != draft.stage and _read_other_sales(record, other):
-                    write_record(other | {"stale": True}, stage, self.out)
-            folder.publish(scratch, self.out, [stage for stage in records if stage.startswith(f"{draft.stage}_")])
-            write_report(self.out)
-        if not self.parameters.get("out"):
-            settings.note_latest(draft.stage, self.out, self.parameters)
-        return record
-
-
-def _read_other_sales(record: Record, other: Record) -> bool:
-    """Notebooks 09 and 10 each read the sales, and one folder must not mix two tables."""
-    return "sales" in record["parameters"] and "sales" in other["parameters"] and record["inputs"] != other["inputs"]
-
-
-def _after_cell(result: Any) -> None:
-    session = Session.current
-    if session is None or result is None:
-        return
-    draft = session.draft
-    try:
-        if result.success:
-            cell = draft.accept()
-            if draft.pending and draft.finished and cell not in draft.finished:  # it was added after the last cell
-                session.publish()
-    finally:
-        draft.pending = {}
+    def stale(self, stage: str, records: dict[str, Record]) -> str | None:
+        """The earliest stage that must run before `stage` can be built on. The command has seen to that itself."""
+        if self.orders:
+            return stage if basis.superseded(stage, records) else None
+        main = {name: value for name, value in self.prepared.items() if name in MAIN_INPUTS}
+        return basis.first_stale(stage, records, self.out, inputs.portable(main, self.out))

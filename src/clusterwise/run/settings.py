@@ -1,108 +1,122 @@
-"""A running notebook's parameters, and the results folder that they call for."""
+"""A running notebook's parameters, taken from its variables, and the results folder that they call for."""
 
-import glob
-import json
-import os
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from clusterwise.data.catalogue import catalogue
+import pandas as pd
+
 from clusterwise.errors import InputError, suggest
-from clusterwise.files import top_folder, write_json
-from clusterwise.parameters import TYPES, typed
-from clusterwise.run.notebook_files import assigned
-from clusterwise.run.paths import folder_name, named_paths, with_paths
-from clusterwise.run.records import PROVENANCE, read_records
-from clusterwise.run.study import STAGES
+from clusterwise.files import digest, relative, top_folder
+from clusterwise.parameters import INPUTS, MAIN_INPUTS, READING, REQUIRED, TYPES, typed
+from clusterwise.report.records import read_provenance
+from clusterwise.run import homes
+from clusterwise.run.inputs import from_notebook, located, named_paths, portable, with_paths
+from clusterwise.run.project import assigned
 
-_SALES_INPUT = ("sales", "sales_format", "sales_period", "sales_drivers", "sales_groups")
-
-
-def study_folder() -> Path | None:
-    """Under `clusterwise run`, the folder where the results will end up."""
-    return Path(os.environ["CLUSTERWISE_STUDY"]) if "CLUSTERWISE_STUDY" in os.environ else None
+_PLAIN = (str, int, float, list, tuple, dict, Path, type(None))
 
 
-def injected(namespace: dict[str, Any]) -> dict[str, Any]:
-    """The parameters that papermill has put into the notebook."""
-    cells = [source for source in namespace.get("In", []) if source.startswith("# Parameters\n")]
-    return assigned(cells[-1]) if cells else {}
+def parameter_cells(namespace: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """What the cells that set `out` have assigned in this kernel, and what papermill has injected."""
+    declared: dict[str, Any] = {}
+    injected: dict[str, Any] = {}
+    for source in namespace.get("In", []):
+        with suppress(SyntaxError):
+            if source.startswith("# Parameters\n") and declared.keys() - assigned(source).keys():
+                injected = assigned(source)
+            elif "out" in source and "out" in assigned(source):
+                declared |= assigned(source)
+    return declared, {name: value for name, value in injected.items() if name in namespace}
 
 
-def _found(path: str) -> str:
-    """A relative path starts from the project's top, as on the command line. A file beside the notebook counts too."""
-    if path in catalogue() or top_folder() == Path() or study_folder():
-        return path
-    beside, from_top = Path(path).expanduser(), top_folder() / Path(path).expanduser()
-    if not (from_top.exists() or glob.glob(str(from_top))) or path.startswith(".."):  # noqa: PTH207
-        return path
-    if beside.exists() and beside.resolve() != from_top.resolve():
-        raise InputError(
-            f"{path} is both in the project and beside the notebook. Write ../{path} or ../notebooks/{path}"
-        )
-    return from_top.as_posix()
+def is_table(value: Any) -> bool:
+    return isinstance(value, pd.DataFrame | pd.Series)
 
 
-def checked_parameters(namespace: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+def _as_file(kind: str, table: pd.DataFrame | pd.Series) -> str:
+    """Save a DataFrame under its checksum, so that from here on it is an input like any other."""
+    frame = pd.DataFrame(table).rename(columns=str)
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes("object", exclude="str"), "str"))
+    content = [list(frame.columns), frame.dtypes.tolist(), frame.index.names, str(frame.index.dtype)]
+    rows = pd.util.hash_pandas_object(frame).to_numpy().tobytes().hex()
+    path = homes.shared_folder() / f"DataFrame-{digest([content, rows])[:12]}" / f"{kind}.parquet"
+    if not path.exists():
+        homes.keep_out_of_git(homes.shared_folder())
+        path.parent.mkdir(exist_ok=True)
+        frame.to_parquet(path.with_suffix(".partial"))
+        path.with_suffix(".partial").replace(path)
+    return path.as_posix()
+
+
+def read_parameters(namespace: dict[str, Any], declared: dict[str, Any], injected: dict[str, Any]) -> dict[str, Any]:
     """The notebook's parameters, each in the form that the command would give it."""
-    for name in injected(namespace):
-        if name in namespace and name not in {*defaults, *TYPES}:
-            raise InputError(f"There is no parameter {name!r}. {suggest(name, defaults)}")
+    for name in injected.keys() - {*declared, *TYPES}:
+        raise InputError(f"There is no parameter {name!r}. {suggest(name, declared)}")
     parameters = {}
-    for name, default in defaults.items():
-        if name in namespace:
-            value = typed(name, namespace[name], name)
-            parameters[name] = typed(name, default, name) if value is None and name in TYPES else value
-    return with_paths(parameters, _found)
+    for name in [name for name in declared if name in namespace]:
+        value = namespace[name]
+        if name in (*INPUTS, "temperature_forecast") and is_table(value):
+            parameters[name] = _as_file(name, value)
+        elif name in TYPES or isinstance(value, _PLAIN):
+            parameters[name] = typed(name, value, name)
+            if parameters[name] is None and name in injected and name in TYPES:  # as a blank in a study file does
+                parameters[name] = typed(name, declared[name], name)
+            if parameters[name] is None and name in REQUIRED:
+                raise InputError(f"{name} cannot be None. Give it a value in the parameter cell.")
+    return with_paths(parameters, from_notebook)
 
 
-def _input_of(stage: str) -> str:
-    """Which input the stage's notebook works on. Further notebooks follow whichever was prepared last."""
-    return next((kind for kind, stages in STAGES.items() if stage.split("_")[0] in stages), "any")
+@dataclass
+class Place:
+    out: Path
+    earlier: Path  # where the results of the notebooks before this one are
+    is_given: bool  # the user has named it, here or in the notebook that prepared the input
+    prepared: dict[str, Any]  # the inputs that those notebooks were given
+
+    def note(self, kind: str | None, parameters: dict[str, Any]) -> None:
+        """Let the next notebook find this folder, and know what it should hold."""
+        names = [name for main in MAIN_INPUTS for name in (main, *(f"{main}_{word}" for word in READING))]
+        inputs = {name: value for name, value in (self.prepared | parameters).items() if name in names}
+        note = {"out": relative(self.out, top_folder()), "is_given": self.is_given}
+        homes.note_prepared(kind, note | {"parameters": portable(inputs, self.out)})
 
 
-def _memory() -> Path:
-    return top_folder() / "reports" / ".clusterwise-latest.json"
+def _out_from_notebook(out: str) -> Path:
+    path = Path(out).expanduser()
+    return path if path.parts[:1] == ("..",) else top_folder() / path
 
 
-def _latest() -> dict[str, Any]:
-    return json.loads(_memory().read_bytes()) if _memory().exists() else {}
+def find_place(kind: str | None, parameters: dict[str, Any]) -> Place:
+    """Where a notebook that runs alone works. One that names no input goes on with the one last prepared."""
+    note = homes.last_prepared(kind)
+    earlier = top_folder() / note.get("out", "reports/sample")
+    given = _out_from_notebook(parameters["out"]) if parameters.get("out") else None
+    if given and given.resolve() != earlier.resolve():
+        earlier, note = given, {}
+    names_input = any(parameters.get(name) for name in MAIN_INPUTS)
+    recorded = {} if names_input else read_provenance(earlier).get("parameters", {}) | note.get("parameters", {})
+    prepared = located(recorded, earlier)
+    if given:
+        return Place(given, given, True, prepared)
+    if note.get("is_given") and not names_input:
+        return Place(earlier, earlier, True, prepared)
+    inputs = {name: prepared[name] for name in named_paths(prepared)}
+    inputs |= {name: value for name, value in parameters.items() if value or name not in MAIN_INPUTS}
+    ending = "-forecast" if parameters.get("forecast_only") else ""
+    if not names_input and earlier.name.endswith(ending) and homes.belongs(earlier, inputs):
+        return Place(earlier, earlier, False, prepared)
+    out = homes.folder_for(homes.name_for(inputs) + ending, inputs, keep_committed=True)
+    return Place(out, out if names_input else earlier, False, prepared)
 
 
-def note_latest(stage: str, out: Path, parameters: dict[str, Any]) -> None:
-    """Let the next notebook find this one's folder."""
-    entry = {"out": os.path.relpath(out, _memory().parent)}
-    if stage.startswith(("09", "10")):
-        entry["sales"] = {name: parameters.get(name) for name in _SALES_INPUT}  # type: ignore[assignment]
-    write_json(_latest() | {_input_of(stage): entry, "any": entry}, _memory())
-
-
-def inherited(parameters: dict[str, Any]) -> dict[str, Any]:
-    """With `sales` unset, a sales notebook goes on with the table last read, or else with the sample."""
-    if "sales" not in parameters or parameters["sales"]:
-        return {}
-    earlier = _latest().get("sales", {}).get("sales", {"sales": "sample-sales"})
-    return {name: value for name, value in earlier.items() if parameters.get(name, "") is None}
-
-
-def results_folders(stage: str, parameters: dict[str, Any]) -> tuple[Path, Path]:
-    """Where this notebook's results go, and where those of the notebooks before it are."""
-    if parameters.get("out"):
-        out = Path(parameters["out"]).expanduser()
-        out = out if study_folder() or out.parts[:1] == ("..",) else top_folder() / out
-        return out, out
-    reports = top_folder() / "reports"
-    paths = named_paths(parameters)
-    own = folder_name({name: parameters[name] for name in paths if not paths[name][0].startswith("sample-")})
-    if _input_of(stage) in parameters:
-        earlier = reports / (own or "sample")
-        if (earlier / PROVENANCE).exists() and not read_records(earlier):
-            earlier = reports / f"{own}-rerun"  # a committed report stays as it is
-        out = earlier
-    else:
-        latest = _latest().get(_input_of(stage), {"out": "sample"})
-        earlier = Path(os.path.normpath(reports / latest["out"]))
-        out = reports / own if own and earlier.name == "sample" else earlier
-    if parameters.get("forecast_only") and not out.name.endswith("-forecast"):
-        out = out.with_name(f"{out.name}-forecast")
-    return out, earlier
+def inherited(parameters: dict[str, Any], prepared: dict[str, Any]) -> dict[str, Any]:
+    """An input that is left at None is the one last prepared, read in the same way, or else the sample's."""
+    values: dict[str, Any] = {}
+    for kind in MAIN_INPUTS:
+        if kind in parameters and not parameters[kind]:
+            names = [name for name in (f"{kind}_{word}" for word in READING) if name in prepared]
+            values |= {name: prepared[name] for name in names if name in parameters and not parameters[name]}
+            values[kind] = prepared.get(kind) or f"sample-{kind}"
+    return values

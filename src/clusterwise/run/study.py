@@ -2,51 +2,28 @@
 
 import math
 import os
-import re
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from clusterwise.data.catalogue import catalogue, data_files
-from clusterwise.errors import InputError, refuse_old_notebook, suggest
+from clusterwise.errors import InputError, suggest
 from clusterwise.files import DATA, read_yaml, validated
-from clusterwise.parameters import INPUTS, PATHS, TYPES, typed
-from clusterwise.run.notebook_files import code, declared, notebook_folder, numbered
-from clusterwise.run.paths import folder_name, with_paths
+from clusterwise.parameters import INPUTS, MAIN_INPUTS, PATHS, TYPES, typed
+from clusterwise.run.homes import name_for, safe_name
+from clusterwise.run.inputs import with_paths
+from clusterwise.run.project import NotebookFile, notebook_folder, numbered, waits_for
 
-# For each input, its notebooks and the notebooks that each of them waits for.
-STAGES: dict[str, dict[str, tuple[str, ...]]] = {
-    "load": {"01": (), "02": ("01",), "03": ("02",), "04": ("03",), "05": ("01", "02")},
-    "load_systems": {"05b": ()},
-    "meters": {"06": (), "07": ("06",), "08": ("07",)},
-    "sales": {"09": (), "10": ()},
-}
-_NEEDS = {"05": ("01",)}  # without 02, it takes the paper's own K and w
-_UNRELATED = {("11", "05")}  # 05 tests no gain from clustering, so 11 can run beside it
-_BUILT_IN = {name for stages in STAGES.values() for name in stages}
-FORECAST_STAGES = ("01", "05", "10")
 MAX_SWEEP = 100
 
 
 @dataclass(frozen=True)
 class Stage:
     name: str
-    notebook: Path
-    after: tuple[str, ...]  # the stages that it waits for
-    needs: tuple[str, ...]  # those among them that it cannot do without
+    notebook: NotebookFile
+    after: list[str]  # the stages that it waits for
     parameters: dict[str, Any]
-
-
-def stages_before(stage: str) -> list[str]:
-    """The earlier notebooks on the same input."""
-    chain = next((stages for stages in STAGES.values() if stage in stages), {})
-    return [name for name in chain if name < stage]
-
-
-def _loaded(notebook: Path) -> tuple[str, ...]:
-    """The stages that a notebook names in `nb.load`."""
-    return tuple(re.findall(r"""nb\.load\([^,()]+,\s*f?["'](\d\d[a-z]?)""", code(notebook)))
 
 
 def _located(value: str, base: Path, where: str) -> str:
@@ -64,7 +41,7 @@ def _located(value: str, base: Path, where: str) -> str:
 
 def checked(parameters: dict[str, Any], where: str, base: Path | None = None) -> dict[str, Any]:
     """Refuse unknown names and wrong values. Paths are taken as relative to `base`; None for a bundled study."""
-    known = {name for notebook in numbered().values() for name in declared(notebook)} | set(TYPES)
+    known = {name for notebook in numbered().values() for name in notebook.defaults()} | set(TYPES)
     known -= {"out", "load_model"}
     for name in parameters:
         if name not in known:
@@ -79,35 +56,35 @@ class Study:
     parameters: dict[str, Any]
     sweep: dict[str, list[Any]] = field(default_factory=dict)
 
-    def _order(self, given: dict[str, Any], notebooks: dict[str, Path]) -> dict[str, tuple[str, ...]]:
-        """The notebooks to run, with those that each waits for."""
-        order = {name: after for kind in STAGES if kind in given for name, after in STAGES[kind].items()}
-        if given.get("forecast_only"):
-            return {name: tuple(set(order[name]) & set(FORECAST_STAGES)) for name in FORECAST_STAGES if name in order}
-        for name in notebooks:
-            # A further notebook runs last, unless it loads the results of one that this study does not run.
-            if order and name not in _BUILT_IN and order.keys() >= set(_loaded(notebooks[name])):
-                order[name] = tuple(earlier for earlier in order if (name, earlier) not in _UNRELATED)
-        return order
-
     def stages(self) -> list[Stage]:
+        """The notebooks whose input the study sets, and whose needs it meets."""
         given = {name: value for name, value in self.parameters.items() if value is not None}
         for extra, main in (("temperature", "load"), ("prices", "meters")):
             if extra in given and main not in given:
                 raise InputError(f"{extra} is of use only with {main}. Set {main} too.")
         notebooks = numbered()
-        stages = []
-        for name, after in self._order(given, notebooks).items():
-            if name not in notebooks:
-                raise InputError(f"{notebook_folder()}: notebook {name} is missing. Restore it with clusterwise init.")
-            refuse_old_notebook(code(notebooks[name]), str(notebooks[name]))
-            own = {key: given[key] for key in declared(notebooks[name]) if key in given}
-            needs = _NEEDS.get(name, after) if name in _BUILT_IN else _loaded(notebooks[name])
-            stages.append(Stage(name, notebooks[name], after, needs, own))
-        if not stages:
+        stages: dict[str, Stage] = {}
+        for number, notebook in notebooks.items():
+            role = notebook.role
+            for needed in role.needs:
+                if needed not in notebooks or needed >= number:
+                    raise InputError(
+                        f"{notebook.path} needs notebook {needed}, which must come before it. Restore that one with "
+                        "clusterwise init, or correct the metadata."
+                    )
+            is_fed = (role.input is None or role.input in given) and stages.keys() >= set(role.needs)
+            if is_fed and (role.forecast or not given.get("forecast_only")):
+                own = {name: given[name] for name in notebook.defaults() if name in given}
+                stages[number] = Stage(number, notebook, waits_for(number, role, stages), own)
+        for main in (given.keys() & MAIN_INPUTS) - {notebook.role.input for notebook in notebooks.values()}:
+            raise InputError(
+                f"{notebook_folder()}: no notebook says in its metadata that it works on {main}. Rename that folder, "
+                "run `clusterwise init .` for new copies, and carry your edits over."
+            )
+        if not any(stage.notebook.role.input for stage in stages.values()):
             inputs = "load or sales" if given.get("forecast_only") else "load, meters or sales"
             raise InputError(f"{self.name}: no input is set. Set {inputs}.")
-        return stages
+        return list(stages.values())
 
     def variants(self) -> list["Study"]:
         """One study for each combination of the sweep's values."""
@@ -126,11 +103,10 @@ def from_command_line(options: list[tuple[str, str]]) -> dict[str, Any]:
 
 def read_study(name: str | None, overrides: dict[str, Any]) -> Study:
     """A bundled study, a study file, or just the inputs among the checked `overrides`."""
-    if name is None and any(overrides.get(kind) for kind in (*INPUTS, *STAGES)):
-        return Study(str(folder_name(overrides)), overrides)
-    if name is None and (own := folder_name(overrides)):  # the sample, with contracts or labels of the user's
-        return Study(own, read_study("sample", overrides).parameters)
-    name = name or "sample"
+    if name is None and any(overrides.get(kind) for kind in (*INPUTS, *MAIN_INPUTS)):
+        return Study(name_for(overrides), overrides)
+    if name is None:  # the sample, perhaps with contracts or labels of the user's
+        return Study(name_for(overrides), read_study("sample", overrides).parameters)
     bundled = {path.stem: path for path in sorted((DATA / "studies").glob("*.yml"))}
     path = bundled.get(name, Path(name).expanduser())
     if not path.is_file():
@@ -151,4 +127,4 @@ def read_study(name: str | None, overrides: dict[str, Any]) -> Study:
     size = math.prod(map(len, sweep.values()))
     if not 1 <= size <= MAX_SWEEP:
         raise InputError(f"{where}: {size} combinations. Give from 1 to {MAX_SWEEP}.")
-    return Study(path.stem, checked(content, str(path), base) | overrides, sweep)
+    return Study(safe_name(path.stem, name in bundled), checked(content, str(path), base) | overrides, sweep)

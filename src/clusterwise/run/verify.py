@@ -1,4 +1,4 @@
-"""`clusterwise verify`: run a study again from its provenance, and compare the scores."""
+"""`clusterwise verify`: run a study again from its provenance, and compare the results."""
 
 import glob
 import json
@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import chdir, nullcontext
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -13,34 +14,43 @@ import numpy as np
 import pandas as pd
 
 from clusterwise.errors import InputError
-from clusterwise.files import top_folder
-from clusterwise.run.paths import estimator_modules
-from clusterwise.run.records import PROVENANCE, read_provenance
-from clusterwise.run.runner import run_study
+from clusterwise.files import project_folder, top_folder
+from clusterwise.report.records import PROVENANCE, Record, read_provenance
+from clusterwise.run.inputs import estimator_modules
+from clusterwise.run.plan import Plan
+from clusterwise.run.project import notebook_folder, number_of
+from clusterwise.run.runner import run_plans
 from clusterwise.run.study import Study, checked
 
 _FLOOR = 1e-3  # differences below this are never reported, since a share of nearly zero means nothing
-_UNSTABLE = ("seconds", "p_value")
+_UNSTABLE = "seconds|p_value"
+_COMPARED = ("*_scores", "*_gain", "*_forecast", "bills", "clustering_*", "sales_totals")
 
 
-def _scores(out: Path) -> dict[str, pd.DataFrame]:
-    files = [*out.glob("tables/*_scores.csv"), *out.glob("tables/bills.csv")]
-    tables = {file.name: pd.read_csv(file, dtype={"customer": str}) for file in files}
-    if (out / "numbers.json").is_file():
-        tables["numbers.json"] = pd.DataFrame([json.loads((out / "numbers.json").read_bytes())])
-    return {name: table.loc[:, ~table.columns.str.contains("|".join(_UNSTABLE))] for name, table in tables.items()}
+def _results(out: Path) -> dict[str, pd.DataFrame]:
+    files = [file for pattern in _COMPARED for file in sorted(out.glob(f"tables/{pattern}.csv"))]
+    tables = {file.name: pd.read_csv(file, dtype={"customer": str, "product": str}) for file in files}
+    if (out / "numbers.json").is_file() and (numbers := json.loads((out / "numbers.json").read_bytes())):
+        tables["numbers.json"] = pd.DataFrame([numbers])
+    return {name: table.loc[:, ~table.columns.str.contains(_UNSTABLE)] for name, table in tables.items()}
 
 
-def _differences(name: str, old: pd.DataFrame | None, new: pd.DataFrame, tolerance: float) -> Iterator[str]:
-    if old is None or len(old) != len(new) or set(new) - set(old):
-        yield f"{name}: missing, or with other rows or columns than the rerun's"
+def _differences(name: str, old: pd.DataFrame | None, new: pd.DataFrame | None, tolerance: float) -> Iterator[str]:
+    if old is None or new is None:
+        yield f"{name}: only the {'rerun' if old is None else 'folder'} has it"
         return
-    for column in new:
-        if all(pd.api.types.is_float_dtype(table[column]) for table in (old, new)):
+    if len(old) != len(new):
+        yield f"{name}: recorded {len(old)} rows, now {len(new)}"
+        return
+    for column in old:
+        if column not in new:
+            yield f"{name}: the rerun has no {column}"
+            continue
+        if all(table[column].dtype.kind in "if" for table in (old, new)):
             same = np.isclose(old[column], new[column], rtol=tolerance, atol=_FLOOR, equal_nan=True)
         else:
             same = ((old[column] == new[column]) | (old[column].isna() & new[column].isna())).to_numpy()
-        for row in np.flatnonzero(~same)[:10]:
+        for row in np.flatnonzero(~same)[:3]:
             place = f"{name}, {column}" if len(new) == 1 else f"{name}, row {row + 2} ({new.iat[row, 0]}), {column}"
             yield f"{place}: recorded {old.at[row, column]}, now {new.at[row, column]}"
 
@@ -64,12 +74,27 @@ def _refuse_code_in(out: Path, parameters: dict[str, Any]) -> None:
                 )
 
 
-def _rerun(out: Path, recorded: dict[str, Any], target: Path) -> None:
+def _rerun(out: Path, recorded: Record, target: Path) -> list[str]:
+    """Run the recorded stages again. Returns how the notebooks at hand differ from those that made the results."""
     # From inside the folder, its modules and notebooks would pass for the user's own.
-    with chdir(target.parent) if Path.cwd().is_relative_to(out) else nullcontext():
+    is_inside = Path.cwd().is_relative_to(out) and project_folder() != out
+    with chdir(target.parent) if is_inside else nullcontext():
         _refuse_code_in(out, recorded["parameters"])
         study = Study(recorded["study"], checked(recorded["parameters"], str(out / PROVENANCE), out))
-        run_study(study, target, sorted({stage.split("_")[0] for stage in recorded["stages"]}))
+        made_by = {number_of(stage): entry.get("notebook") for stage, entry in recorded["stages"].items()}
+        same_release = recorded["versions"].get("clusterwise") == version("clusterwise")
+        # Another release may share out a number's work among its letters otherwise.
+        stages = [
+            stage for stage in study.stages() if stage.name in made_by or not same_release and stage.name[:2] in made_by
+        ]
+        at_hand = {stage.name: stage.notebook.checksum() for stage in stages}
+        run_plans([Plan(study, stages, target, [])])
+        return [
+            f"Notebook {number}: the code that made these results differs from that in {notebook_folder()}. "
+            "Run verify in the project that made them, with its notebooks as they were."
+            for number, then in made_by.items()
+            if number not in at_hand or then not in (None, at_hand[number])
+        ]
 
 
 def verify(out: Path, tolerance: float) -> list[str]:
@@ -79,23 +104,28 @@ def verify(out: Path, tolerance: float) -> list[str]:
         raise InputError(f"{out}: there is no {PROVENANCE}. Give the folder of a finished run.")
     if "runs" in recorded:
         return [f"{run}: {problem}" for run in recorded["runs"] for problem in verify(out / run, tolerance)]
+    release = recorded["versions"].get("clusterwise", "0.1.0")
+    if release != version("clusterwise"):
+        print(
+            f"These results were made by clusterwise {release}, and this is {version('clusterwise')}. The changelog "
+            f"lists the results that have changed since. To reproduce them exactly, install {release}."
+        )
     if not recorded["stages"]:
         raise InputError(f"{out}: its results are out of date, or its run was stopped. Run it again.")
     with tempfile.TemporaryDirectory() as temporary:
         again = Path(temporary, "results")
-        _rerun(out.resolve(), recorded, again)
+        problems = _rerun(out.resolve(), recorded, again)
         now = read_provenance(again)
-        new = _scores(again)
-    old = _scores(out)
+        new = _results(again)
+    old = _results(out)
     for package, number in recorded["versions"].items():
-        if now["versions"].get(package) != number:
-            print(f"Note: {package} was {number} and is now {now['versions'].get(package)}.")
-    changed = [
-        name
-        for name, entry in recorded["inputs"].items()
-        if now["inputs"].get(name, {}).get("sha256") != entry["sha256"]
-    ]
-    problems = [f"{name}: the input has changed since the run" for name in changed]
-    return problems + [
-        line for name, table in new.items() for line in _differences(name, old.get(name), table, tolerance)
-    ]
+        if package != "clusterwise" and now["versions"].get(package, number) != number:
+            print(f"Note: {package} was {number} and is now {now['versions'][package]}.")
+    for name, entry in recorded["inputs"].items():
+        if now["inputs"].get(name, entry)["sha256"] != entry["sha256"]:
+            problems.append(f"{name}: the input has changed since the run")
+    if not old:
+        problems.append("There is no score, bill or forecast to compare.")
+    for name in old | new if release == version("clusterwise") else old:
+        problems += _differences(name, old.get(name), new.get(name), tolerance)
+    return problems

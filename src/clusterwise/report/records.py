@@ -1,7 +1,7 @@
-"""What each stage recorded in a results folder, and whether that still holds.
+"""What each stage recorded in a results folder, in any released format.
 
-A stage is a notebook's number, or 03_<model>. Its record lists its `outputs`: findings, numbers, claims, tables,
-figures, pages and data, each with the cell that made it and its files.
+A stage is a notebook's number, or the number and a name, as in 03_fcm_label. Its record says what it was made from, and
+lists its `outputs`: findings, numbers, claims, tables, figures and files, each with the cell that made it.
 """
 
 import json
@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from clusterwise.errors import InputError
-from clusterwise.files import code_checksum, write_json
+from clusterwise.files import write_json
 
-FORMAT = 2
+FORMAT = 3
 PROVENANCE = "provenance.json"
 Record = dict[str, Any]
 
@@ -41,17 +41,19 @@ def _from_format1(old: Record) -> Record:
             files = [file for file in old["files"] if file.rpartition(".")[0].endswith(f"{kind}s/{name}")]
             outputs.append({"kind": kind, "name": name, "content": content, "cell": None, "files": files})
     kept = {key: old[key] for key in ("needs", "inputs", "fingerprint", "files")}
-    return new_record(**kept, outputs=outputs, code=None)
+    return new_record(**kept, outputs=outputs)
 
 
 def new_record(**fields: Any) -> Record:
-    empty: Record = {"parameters": {}, "needs": {}, "inputs": {}, "fingerprint": None, "outputs": [], "files": []}
-    return {"format": FORMAT, "code": code_checksum()} | empty | fields
+    """A record with these fields. The others, such as those that an earlier format lacks, are empty."""
+    made_from: Record = {"parameters": {}, "checksums": {}, "needs": {}, "inputs": {}, "notebook": None, "code": None}
+    made: Record = {"section": None, "versions": {}, "fingerprint": None, "outputs": [], "files": []}
+    return made_from | made | fields | {"format": FORMAT}
 
 
 def read_records(out: Path) -> dict[str, Record]:
     records = {path.stem: _read(path) for path in sorted(out.glob(record_file("[!.]*")))}
-    return {stage: _from_format1(record) if record["format"] == 1 else record for stage, record in records.items()}
+    return {stage: _from_format1(old) if old["format"] == 1 else new_record(**old) for stage, old in records.items()}
 
 
 def write_record(record: Record, stage: str, folder: Path) -> None:
@@ -68,20 +70,3 @@ def contents(kind: str, *records: Record) -> dict[str, Any]:
     """The records' outputs of one kind, by name."""
     outputs = [output for record in records for output in record["outputs"]]
     return {output["name"]: output["content"] for output in outputs if output["kind"] == kind}
-
-
-def first_stale(stage: str, records: dict[str, Record]) -> str | None:
-    """The earliest stage that must be run before `stage`'s results can be trusted, if any."""
-    if stage not in records or records[stage].get("stale"):
-        return stage
-    for earlier, fingerprint in records[stage]["needs"].items():
-        if stale := first_stale(earlier, records):
-            return stale
-        if records[earlier]["fingerprint"] != fingerprint:
-            return stage
-    return None
-
-
-def by_this_code(records: dict[str, Record]) -> dict[str, Record]:
-    """The records that the package made as it is now."""
-    return {stage: record for stage, record in records.items() if record["code"] == code_checksum()}

@@ -1,0 +1,90 @@
+"""Which folder a set of inputs belongs in. A run never takes a folder that other inputs have made."""
+
+import json
+import re
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from clusterwise.data.catalogue import catalogue
+from clusterwise.files import DATA, top_folder, write_json
+from clusterwise.report.records import read_provenance
+from clusterwise.run.folder import REPORT_FILES, owned_files
+from clusterwise.run.inputs import named_paths, own_paths, portable
+
+_PARTS = ("data", "tables", "figures", "customers", "executed", "failed", "forecast", "unplaced-*", ".clusterwise*")
+_WHY_IGNORED = "# These results hold your own data. To commit them all the same, empty this file.\n"
+
+
+def safe_name(text: str, is_ours: bool) -> str:
+    """A folder's name. A user's file or study never takes that of a bundled study."""
+    name = re.sub(r"[^\w.-]", "_", text).strip("_.") or "study"
+    if not is_ours and (DATA / "studies" / f"{name.lower()}.yml").exists():
+        return f"my-{name}"
+    return name
+
+
+def name_for(parameters: dict[str, Any]) -> str:
+    """The name of the first input that is not the sample's."""
+    for paths in named_paths(parameters).values():
+        if not (paths[0] in catalogue() and paths[0].startswith("sample-")):
+            return safe_name(Path(paths[0]).stem.replace(".", "_"), paths[0] in catalogue())
+    return "sample"
+
+
+def _holds_other_files(out: Path) -> bool:
+    """Whether anything stands in the folder that no run has put there. A sweep's runs are folders inside it."""
+    ours = {"failed", *(Path(name).parts[0] for name in owned_files(out))}
+    others = (path for path in out.glob("[!.]*") if path.name not in ours)
+    return any(path.is_file() or _holds_other_files(path) for path in others)
+
+
+def belongs(out: Path, parameters: dict[str, Any]) -> bool:
+    """Whether each input behind the folder's results is the same in `parameters`, as far as they name it."""
+    provenance = read_provenance(out)
+    if not provenance:
+        return not _holds_other_files(out)
+    recorded = provenance.get("parameters", {})
+    if own_paths(parameters) and not (own_paths(recorded) or (out / ".gitignore").exists()):
+        return False  # a user's data never join results that git may hold
+    now = portable(parameters, out)
+    return all(now.get(name, recorded[name]) == recorded[name] for name in named_paths(recorded))
+
+
+def folder_for(name: str, parameters: dict[str, Any], keep_committed: bool = False) -> Path:
+    """The folder of these inputs among reports/NAME, reports/NAME-2 and so on, or else the first free one."""
+    first = top_folder() / "reports" / name
+    further = sorted(path for path in first.parent.glob(f"{name}-*") if path.name[len(name) + 1 :].isdecimal())
+    for out in [first, *further]:
+        is_committed = not (out / "data").exists()  # git keeps a report without its hand-offs
+        if read_provenance(out) and belongs(out, parameters) and not (is_committed and keep_committed):
+            return out
+    candidates = (first.with_name(f"{name}-{number}") if number > 1 else first for number in count(1))
+    return next(out for out in candidates if not read_provenance(out) and not _holds_other_files(out))
+
+
+def keep_out_of_git(out: Path) -> None:
+    """Let a folder ignore itself. One that also holds the user's files ignores only what we write."""
+    if not (out / ".gitignore").exists():
+        patterns = [f"/{name}" for name in (*_PARTS, *REPORT_FILES)] if _holds_other_files(out) else ["*"]
+        out.mkdir(parents=True, exist_ok=True)
+        (out / ".gitignore").write_text(_WHY_IGNORED + "\n".join(patterns) + "\n", encoding="utf-8")
+
+
+def shared_folder() -> Path:
+    """Where the notebooks of one project leave things for each other, outside any results."""
+    return top_folder() / "reports" / ".clusterwise"
+
+
+def last_prepared(kind: str | None) -> dict[str, Any]:
+    """What `note_prepared` last noted for this kind of input, or for any."""
+    path = shared_folder() / f"{kind or 'latest'}.json"
+    return json.loads(path.read_bytes()) if path.exists() else {}
+
+
+def note_prepared(kind: str | None, note: dict[str, Any]) -> None:
+    with suppress(OSError):  # a batch may run in a folder that it cannot write to, and then it sets `out`
+        keep_out_of_git(shared_folder())
+        for name in {kind or "latest", "latest"}:
+            write_json(note, shared_folder() / f"{name}.json")

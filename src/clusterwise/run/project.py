@@ -1,0 +1,107 @@
+"""The project's notebooks, and what each file says of itself."""
+
+import ast
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from clusterwise.errors import InputError
+from clusterwise.files import BUNDLED, digest, project_folder, stamp, validated
+
+
+class Role(BaseModel):
+    """The `clusterwise` entry of a notebook's metadata."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    input: str | None = None  # a study runs the notebook only if it sets this parameter
+    needs: list[str] = []  # notebooks that it cannot do without
+    after: list[str] | None = None  # others that it waits for; by default all earlier ones, unless it has an input
+    section: str = "Further notebooks"  # of the report
+    forecast: bool = False  # `clusterwise forecast` runs it
+    parallel: bool = False  # it can keep several processes busy
+
+
+@dataclass
+class NotebookFile:
+    path: Path
+    role: Role
+    cells: dict[str, str]  # the source of each code cell, by its id
+    parameter_cell: str | None
+
+    def defaults(self) -> dict[str, Any]:
+        try:
+            return assigned(self.cells.get(self.parameter_cell or "", ""))
+        except SyntaxError as error:
+            raise InputError(f"{self.path}: its parameter cell cannot be read ({error}). Correct it.") from None
+
+    def checksum(self, cells: dict[str, str] | None = None) -> str:
+        """Of its code, or of `cells` in its place. Parameters are recorded by their values instead."""
+        return digest(
+            [source for cell, source in (cells or self.cells).items() if source and cell != self.parameter_cell]
+        )
+
+
+def read_notebook(path: Path) -> NotebookFile:
+    return _read(path.absolute(), stamp(path))
+
+
+@cache
+def _read(path: Path, _stamp: object) -> NotebookFile:
+    try:
+        content = json.loads(path.read_bytes())
+        code = [cell for cell in content["cells"] if cell["cell_type"] == "code"]
+        by_id = {cell.get("id", str(number)): cell for number, cell in enumerate(code)}
+        tagged = (name for name, cell in by_id.items() if "parameters" in cell["metadata"].get("tags", []))
+        sources = {name: "".join(cell["source"]).strip() for name, cell in by_id.items() if cell["source"]}
+        said = content["metadata"].get("clusterwise", {})
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: not a readable notebook ({error}). Save it again from JupyterLab.") from None
+    return NotebookFile(path, validated(Role, said, f"{path}, metadata"), sources, next(tagged, None))
+
+
+def assigned(source: str) -> dict[str, Any]:
+    """The names that some code assigns, with their values where those are written out."""
+    values: dict[str, Any] = {}
+    for statement in ast.parse(source).body:
+        if isinstance(statement, ast.Assign | ast.AnnAssign):
+            names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+            for name in (node.id for node in names if isinstance(node.ctx, ast.Store)):
+                values[name] = None
+                with suppress(ValueError):
+                    values[name] = ast.literal_eval(statement.value or "None")
+    return values
+
+
+def notebook_folder() -> Path:
+    """The working directory's own notebooks, else the bundled ones."""
+    return (project_folder() or BUNDLED) / "notebooks"
+
+
+def number_of(stage: str) -> str:
+    return stage.partition("_")[0]
+
+
+def numbered() -> dict[str, NotebookFile]:
+    """Each number's notebook, without pages of prose alone, and without copies whose name only adds to another's."""
+    found: dict[str, Path] = {}
+    for path in sorted(notebook_folder().glob("*.ipynb"), key=lambda path: (len(path.name), path.name)):
+        if re.match(r"\d\d[a-z]?_", path.name):
+            first = found.setdefault(number_of(path.name), path)
+            if not path.stem.startswith(first.stem):
+                raise InputError(f"{first} and {path.name} have the same number. Give your own one a free number.")
+    files = {number: read_notebook(found[number]) for number in sorted(found)}
+    return {number: file for number, file in files.items() if file.cells}
+
+
+def waits_for(number: str, role: Role, among: Iterable[str]) -> list[str]:
+    if role.after is None and role.input is None:
+        return [other for other in among if other < number or other in role.needs]
+    return [other for other in among if other in (*role.needs, *(role.after or []))]
