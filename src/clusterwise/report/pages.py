@@ -93,6 +93,7 @@ def write_pages(out: Path, provenance: Record, records: dict[str, Record], notic
 
     parts = _parts(records)
     files = {name for record in records.values() for name in record["files"] if (out / name).exists()}
+    customers = [name for name in files if name.startswith("customers/") and name != "customers/index.html"]
     content = {
         "run": provenance,
         "parts": parts,
@@ -100,7 +101,8 @@ def write_pages(out: Path, provenance: Record, records: dict[str, Record], notic
         "warnings": [question for part in parts for question in part["questions"] if question.get("attention")],
         "scorecard": tested,
         "notebooks": sorted(name.removesuffix(".ipynb") for name in files if name.endswith(".ipynb")),
-        "customers": "customers/index.html" in files,
+        "customers": len(customers),
+        "only_customer": (out / customers[0]).read_text(encoding="utf-8") if len(customers) == 1 else "",
         "credits": dict.fromkeys((entry["credit"], entry["terms"]) for entry in provenance["inputs"].values()),
         "citations": published()["citations"],
         "embedded": embedded,

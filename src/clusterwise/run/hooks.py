@@ -93,4 +93,4 @@ def _after_cell(result: Any) -> None:
                 publish(session, session.last_cell)
     finally:
         draft.pending = {}
-        kernel.say_when_cancelled(result.error_in_exec, [*draft.file.cells][-1:])
+        kernel.say_when_cancelled(result.error_in_exec, [*draft.file.cells][-1:], relative(session.home / "index.html"))

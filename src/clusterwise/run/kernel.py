@@ -4,6 +4,7 @@ import signal
 import threading
 from types import FrameType
 from typing import Any, ClassVar
+from urllib.parse import quote
 
 from IPython import get_ipython
 from IPython.display import display
@@ -46,22 +47,21 @@ def end_quietly() -> None:
         get_ipython().set_custom_exc((Stop,), lambda *_, **__: [])
 
 
-def say_when_cancelled(error: BaseException | None, cells: list[str]) -> None:
+def say_when_cancelled(error: BaseException | None, cells: list[str], report: str) -> None:
     """Run All scrolls to the foot of the notebook, far from the cell that ended it. So `cells` repeat the cause."""
     kernel = getattr(get_ipython(), "kernel", None)
     cancel = getattr(type(kernel), "_send_abort_reply", None)  # ipykernel has no public hook for cancelled cells
     if kernel is None or cancel is None:
         return
     if isinstance(error, Stop):
-        message = "The notebook has finished further up, where its results and its report are."
-    elif hasattr(error, "_render_traceback_"):
-        message = "A cell further up has stopped the run. " + " ".join(error._render_traceback_())  # type: ignore[union-attr]
+        message = {"text/markdown": f"The notebook has finished further up. Open [the report]({quote(report)})."}
     else:
-        message = f"A cell further up has failed, with {error!r}."
+        cause = getattr(error, "_render_traceback_", lambda: [repr(error)])()
+        message = {"text/plain": "\n".join(["A cell further up has stopped the run.", *cause])}
 
     def say_and_cancel(stream: Any, cancelled: dict[str, Any], identities: Any) -> Any:
         if error and cancelled["metadata"].get("cellId") in cells:
-            display({"text/plain": message}, raw=True)
+            display(message, raw=True)
         return cancel(kernel, stream, cancelled, identities)
 
     kernel._send_abort_reply = say_and_cancel
