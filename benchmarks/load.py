@@ -21,12 +21,12 @@ from clusterwise.data.calendar import is_holiday
 from clusterwise.data.clock import local_days
 from clusterwise.data.load import read_load, split_periods
 from clusterwise.estimators import with_seed
-from clusterwise.forecast.load.backtest import Backtest
-from clusterwise.forecast.load.inputs import Task
-from clusterwise.forecast.load.paper import INPUTS, LAGS, LOADS, cluster_designs, paper_rows, past_and_test
-from clusterwise.forecast.load.process import HourlyProcess
-from clusterwise.forecast.regressors import Network
-from clusterwise.forecast.scores import mape
+from clusterwise.load.backtest import Backtest
+from clusterwise.load.inputs import Task
+from clusterwise.load.paper import INPUTS, LAGS, LOADS, cluster_designs, paper_rows, past_and_test
+from clusterwise.load.process import HourlyProcess
+from clusterwise.regressors import Network
+from clusterwise.scores import mape
 
 # scikit-fuzzy has no defaults for these; they are the values in its documentation's example.
 CMEANS = {"m": 2, "error": 0.005, "maxiter": 1000, "seed": 0}

@@ -10,9 +10,9 @@ import pandas as pd
 from benchmarks.timing import Row, enlarged, in_python, timed
 from clusterwise.data.catalogue import locate
 from clusterwise.data.sales import read_sales
-from clusterwise.forecast.sales.backtest import error_scales, scaled_errors
-from clusterwise.forecast.sales.history import SalesTable
-from tests.forecast.sales.model import recommended
+from clusterwise.sales.backtest import error_scales, scaled_errors
+from clusterwise.sales.history import SalesTable
+from tests.sales.model import recommended
 
 HORIZON = 12
 

@@ -13,9 +13,9 @@ import pandas as pd
 import torch
 
 from clusterwise.data.load import read_load
-from clusterwise.forecast.load.inputs import LoadInputs, Task
-from clusterwise.forecast.load.kernel import TERMS, WEIGHTS_FILE, Days, covariance, hourly_days, share_of_a_day
-from clusterwise.forecast.load.process import outlier_factors
+from clusterwise.load.inputs import LoadInputs, Task
+from clusterwise.load.kernel import TERMS, WEIGHTS_FILE, Days, covariance, hourly_days, share_of_a_day
+from clusterwise.load.process import outlier_factors
 
 # Each series gives two years, from those listed.
 WITH_WEATHER = {"greece": [2013, 2015], "sample-load": [2012], "new-england": [2012], "gefcom2014": [2009]}

@@ -5,14 +5,17 @@ import json
 import numpy as np
 import pytest
 from sklearn.cluster import SpectralClustering
+from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
 from sklearn.decomposition import PCA
+from sklearn.linear_model import RidgeCV
 from sklearn.mixture import GaussianMixture
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from clusterwise.cluster.segments import MapSegments
 from clusterwise.cluster.som import SelfOrganizingMap
 from clusterwise.errors import InputError
-from clusterwise.estimators import described, from_study, merged, rebuilt, with_clusters, with_seed
+from clusterwise.estimators import described, rebuilt, with_clusters, with_own, with_seed
 from clusterwise.parameters import typed
 
 
@@ -20,7 +23,7 @@ def test_seeds_are_passed_where_the_class_takes_one():
     given = (
         "{a: {class: sklearn.ensemble.ExtraTreesRegressor, params: {n_estimators: 20}}, b: {class: sklearn.svm.SVR}}"
     )
-    models = from_study(typed("load_models", given, "-p"), 7)
+    models = with_own({}, typed("load_models", given, "-p"), 7)
     assert (models["a"].n_estimators, models["a"].random_state) == (20, 7) and type(models["b"]).__name__ == "SVR"
     assert with_seed(make_pipeline(PCA(), GaussianMixture()), 3)[-1].random_state == 3
 
@@ -28,7 +31,7 @@ def test_seeds_are_passed_where_the_class_takes_one():
 def test_a_nested_model_survives_the_hand_off_between_notebooks():
     second_tier = make_pipeline(PCA(2), GaussianMixture(3, random_state=1))
     model = MapSegments(SelfOrganizingMap((4, 3), random_state=2), second_tier)
-    copy = rebuilt(json.loads(json.dumps(described(model))), "here")
+    copy = rebuilt(json.loads(json.dumps(described(model))))
     X = np.random.default_rng(0).random((40, 5))
     assert described(copy) == described(model) and (copy.fit_predict(X) == model.fit_predict(X)).all()
 
@@ -69,4 +72,22 @@ def test_a_class_that_is_no_estimator_is_never_constructed(tmp_path, monkeypatch
 
 def test_a_users_model_never_replaces_ours_silently():
     with pytest.raises(InputError, match="'plain_mlp' is taken"):
-        merged({"plain_mlp": 1}, {"plain_mlp": 2})
+        with_own({"plain_mlp": 1}, {"plain_mlp": 2})
+
+
+def test_columns_functions_and_arrays_are_handed_on_as_they_are():
+    scaler = ColumnTransformer([("loads", MinMaxScaler((0, 7)), [0, 1])], remainder=StandardScaler())
+    model = TransformedTargetRegressor(
+        make_pipeline(scaler, RidgeCV(np.logspace(0, 2, 3))), func=np.log, inverse_func=np.exp
+    )
+    X = np.random.default_rng(0).uniform(1, 2, (30, 3))
+    copy = rebuilt(json.loads(json.dumps(described({"model": model}))))["model"]
+    assert copy.fit(X, X.sum(axis=1)).predict(X) == pytest.approx(model.fit(X, X.sum(axis=1)).predict(X))
+    with pytest.raises(InputError, match="cannot be handed on"):
+        described(model.set_params(func=lambda y: y))
+
+
+@pytest.mark.parametrize("entry", [RidgeCV, make_pipeline(StandardScaler(), TransformedTargetRegressor(RidgeCV))])
+def test_a_class_without_its_brackets(entry):
+    with pytest.raises(InputError, match=r"mine: RidgeCV is a class. Write RidgeCV\(\)"):
+        with_own({"mine": entry})

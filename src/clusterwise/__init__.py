@@ -1,18 +1,23 @@
-"""Cluster first, then decide: the helper package behind the clusterwise notebooks."""
+"""Cluster first, then decide: the helper package behind the clusterwise notebooks.
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+Each public name is imported on first use, so that the command starts without loading scikit-learn.
+"""
 
-if TYPE_CHECKING:
-    from clusterwise.cluster.fcm import FuzzyCMeans
-    from clusterwise.cluster.som import SelfOrganizingMap
+import lazy_loader
 
-__all__ = ["FuzzyCMeans", "SelfOrganizingMap"]
-_MODULES = {"FuzzyCMeans": "cluster.fcm", "SelfOrganizingMap": "cluster.som"}
-
-
-def __getattr__(name: str) -> Any:
-    # Imported on first use, so that the command starts without loading scikit-learn.
-    if name not in _MODULES:
-        raise AttributeError(f"module 'clusterwise' has no attribute {name!r}")
-    return getattr(import_module(f"clusterwise.{_MODULES[name]}"), name)
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "cluster.fcm": ["FuzzyCMeans"],
+        "cluster.som": ["SelfOrganizingMap"],
+        "errors": ["InputError"],
+        "estimators": ["with_clusters", "with_own", "with_seed"],
+        "files": ["published"],
+        "names": ["heading", "label"],
+        "regressors": ["ClusterInformedRegressor", "Network"],
+        "report.style": ["colour"],
+        "run.notebook": ["Notebook"],
+        "scores": ["compare", "interval_scores"],
+        "work": ["in_parallel", "progress"],
+    },
+)

@@ -1,9 +1,11 @@
 """Users' own scikit-learn estimators, named in a study as `NAME: {class: sklearn.svm.SVR, params: {C: 10}}`."""
 
+import inspect
 import sys
 from importlib import import_module
 from typing import Any
 
+import numpy as np
 from sklearn.base import BaseEstimator, clone, is_classifier
 
 from clusterwise.errors import InputError
@@ -42,23 +44,45 @@ def build(description: dict[str, Any], where: str) -> Any:
 
 
 def described(value: Any) -> Any:
-    """An estimator, with any estimators inside it, in a form that one notebook can hand to another as JSON."""
-    if isinstance(value, BaseEstimator):
-        params = {name: described(part) for name, part in value.get_params(deep=False).items()}
-        return {"class": f"{type(value).__module__}.{type(value).__name__}", "params": params}
-    if isinstance(value, list | tuple):
+    """A value in a form that one notebook can hand to another as JSON, with any estimators inside it."""
+    if isinstance(value, BaseEstimator) and type(value).__module__ != "__main__":
+        defaults = inspect.signature(type(value)).parameters
+        params = value.get_params(deep=False)
+        changed = {
+            name: part for name, part in params.items() if name not in defaults or part is not defaults[name].default
+        }
+        return {"estimator": f"{type(value).__module__}.{type(value).__name__}", "params": described(changed)}
+    if isinstance(value, dict):
+        return {name: described(part) for name, part in value.items()}
+    if isinstance(value, tuple):
+        return {"tuple": described(list(value))}
+    if isinstance(value, list | range):
         return [described(part) for part in value]
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, np.ufunc):
+        return {"ufunc": value.__name__}
+    if callable(value) or isinstance(value, BaseEstimator):
+        raise InputError(
+            f"{value!r} cannot be handed on to other notebooks. Put it inside a scikit-learn estimator, in a module at "
+            "the top of your project, and import that."
+        )
     return value
 
 
-def rebuilt(value: Any, where: str) -> Any:
-    """The estimator that `described` was given."""
-    if isinstance(value, dict) and "class" in value:
-        params = {name: rebuilt(part, where) for name, part in value["params"].items()}
-        return build({"class": value["class"], "params": params}, where)
+def rebuilt(value: Any) -> Any:
+    """What `described` was given."""
     if isinstance(value, list):
-        return tuple(rebuilt(part, where) for part in value)
-    return value
+        return [rebuilt(part) for part in value]
+    if not isinstance(value, dict):
+        return value
+    if value.keys() == {"estimator", "params"}:
+        return build({"class": value["estimator"], "params": rebuilt(value["params"])}, "A model that was handed on")
+    if value.keys() == {"tuple"}:
+        return tuple(rebuilt(value["tuple"]))
+    if value.keys() == {"ufunc"} and isinstance(getattr(np, value["ufunc"]), np.ufunc):
+        return getattr(np, value["ufunc"])
+    return {name: rebuilt(part) for name, part in value.items()}
 
 
 def check_entry(description: dict[str, Any], where: str, clusterer: bool) -> None:
@@ -71,14 +95,30 @@ def check_entry(description: dict[str, Any], where: str, clusterer: bool) -> Non
         raise InputError(f"{where}: a regression estimator is needed, and {description['class']} is not one.")
 
 
-def from_study(descriptions: dict[str, Any] | None, seed: int) -> dict[str, Any]:
-    """The estimators of a parameter such as `load_models`, seeded unless their params give a seed."""
-    estimators = {}
-    for name, description in (descriptions or {}).items():
-        estimator = build(description, name)
-        has_own_seed = "random_state" in description.get("params", {})
-        estimators[name] = estimator if has_own_seed else with_seed(estimator, seed)
-    return estimators
+def _refuse_classes(value: Any, where: str) -> None:
+    """However deep in a pipeline it stands."""
+    if isinstance(value, type) and hasattr(value, "fit"):
+        raise InputError(f"{where}: {value.__name__} is a class. Write {value.__name__}(), with its brackets.")
+    if isinstance(value, BaseEstimator):
+        value = list(vars(value).values())
+    if isinstance(value, list | tuple):
+        for part in value:
+            _refuse_classes(part, where)
+
+
+def with_own(models: dict[str, Any], own: dict[str, Any] | None = None, seed: int = 0) -> dict[str, Any]:
+    """A notebook's models and the user's own, checked. Those of a parameter such as `load_models` are built and seeded."""
+    models = dict(models)
+    for name, model in (own or {}).items():
+        if name in models:
+            raise InputError(f"The name {name!r} is taken by one of the notebook's own models. Give yours another.")
+        if isinstance(model, dict):
+            has_own_seed = "random_state" in model.get("params", {})
+            model = build(model, name) if has_own_seed else with_seed(build(model, name), seed)
+        models[name] = model
+    for name, model in models.items():
+        _refuse_classes(model, name)
+    return models
 
 
 def _parameters_called(name: str, estimator: Any) -> list[str]:
@@ -104,11 +144,6 @@ def with_clusters(clusterer: Any, count: int) -> Any:
     >>> with_clusters(GaussianMixture(), 4)
     GaussianMixture(n_components=4)
     """
+    if not _count_parameters(clusterer):
+        raise InputError(f"{clusterer!r} has no n_clusters or n_components, so it cannot find {count} clusters.")
     return clone(clusterer).set_params(**dict.fromkeys(_count_parameters(clusterer), count))
-
-
-def merged(ours: dict[str, Any], theirs: dict[str, Any]) -> dict[str, Any]:
-    """Both sets of estimators. A shared name is refused, since one would silently replace the other."""
-    if taken := sorted(ours.keys() & theirs.keys()):
-        raise InputError(f"The name {taken[0]!r} is taken by one of the notebook's own models. Give yours another.")
-    return ours | theirs

@@ -10,7 +10,7 @@ from clusterwise.data.clock import regrid
 from clusterwise.data.load import read_load, split_periods
 from clusterwise.data.meters import clean, quality
 from clusterwise.errors import InputError
-from clusterwise.forecast.load.paper import paper_rows
+from clusterwise.load.paper import paper_rows
 from tests.planted import load_frame, meters_frame, read
 
 CHANGES = [

@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.forecast.sales.model import promoted
 from tests.planted import run, sales_frame, table
+from tests.sales.model import promoted
 
 ENDED = ["The notebook ends here."]
 NAIVE_CHRONOS = """
-import clusterwise.forecast.chronos
+import clusterwise.chronos
 
 class Naive:
     def predict_quantiles(self, series, horizon, *_, **__):
         return [[each[-1]] * horizon for each in series], None
 
-clusterwise.forecast.chronos.chronos_pipeline = Naive
+clusterwise.chronos.chronos_pipeline = Naive
 """
 SHOP = {"sales_drivers": ["price", "promotion"], "sales_groups": ["store"], "sales_horizon": 4}
 

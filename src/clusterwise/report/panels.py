@@ -10,7 +10,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, YearLocator
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from clusterwise.report.names import heading, label
+from clusterwise.names import heading, label
 from clusterwise.report.style import Style
 
 _CHARACTERS_PER_INCH = 125  # of DejaVu Sans at one point, on average

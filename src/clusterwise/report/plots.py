@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from clusterwise.report.names import label
+from clusterwise.names import label
 from clusterwise.report.panels import annotate, panels, set_ticks, wrap
 from clusterwise.report.style import COLOURS, NEUTRAL, Style, colour, looks
 
@@ -135,7 +135,10 @@ def bars(
 def differences(
     data: pd.DataFrame, style: Style, category: str, value: str, hue: str | None = None, panel: str | None = None
 ) -> Figure:
-    """A forest plot: each value with its interval from `lower` to `upper`. A marker is filled if that excludes 0."""
+    """A forest plot: each value with its interval from `lower` to `upper`.
+
+    A marker is filled if the `verdict` is clear or, without that column, if the interval excludes 0.
+    """
     figure, parts, _ = _category_panels(data, style, category, hue, panel)
     look = looks(_names(data, hue))
     legend = {}
@@ -144,6 +147,8 @@ def differences(
         for name, rows in _series(part.dropna(subset=value), hue):
             ink = look[name]["color"]
             clear = (rows["lower"] > 0) | (rows["upper"] < 0)
+            if "verdict" in rows:
+                clear = rows["verdict"].isin(["better", "worse"])
             ax.hlines(rows["position"], rows["lower"], rows["upper"], color=ink)
             legend[label(name, hue)] = ax.scatter(
                 rows[value],

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterwise.report.names import USERS_COLUMNS, heading, label
+from clusterwise.names import USERS_COLUMNS, heading, label
 
 SHOWN_ROWS = 48
 _MOST_DECIMALS = 5

@@ -57,7 +57,7 @@ class Draft:
     def file(self) -> NotebookFile:
         if self.path and self.path.is_file():
             return read_notebook(self.path)
-        return NotebookFile(Path(), Role(), {}, None)
+        return NotebookFile(Path(), Role(), {}, {})
 
     def order(self) -> list[str]:
         """The cells from top to bottom. Those that are not saved yet come last."""

@@ -15,8 +15,10 @@ import pandas as pd
 from IPython.display import HTML, Image, Markdown, display
 
 from clusterwise.data.catalogue import Source
+from clusterwise.data.meters import Meters
 from clusterwise.data.reading import Reading
 from clusterwise.errors import InputError
+from clusterwise.estimators import described, rebuilt
 from clusterwise.files import checksum, digest, relative, write_json
 from clusterwise.report import figures, latex, tables
 from clusterwise.report.records import Record, contents, read_records
@@ -28,6 +30,8 @@ from clusterwise.run.draft import Draft, Output, new_place
 from clusterwise.run.folder import CACHE
 from clusterwise.run.project import number_of, numbered
 from clusterwise.run.publish import publish
+
+_METERS = "data/meters"  # their parts, which are too many to save twice
 
 
 def _file_name(name: str) -> str:
@@ -93,14 +97,17 @@ class Notebook:
         """Write a further page of the report."""
         self.path(name).write_text(text, encoding="utf-8")
 
-    def save(self, name: str, content: pd.DataFrame | dict[str, Any]) -> None:
-        """Hand a table or a few settings on to later notebooks."""
+    def save(self, name: str, content: Any) -> None:
+        """Hand a table, the meters, an unfitted model or a dict of settings and models on to later notebooks."""
         place = new_place(self.out)
-        (place / "data").mkdir()
-        if isinstance(content, dict):
-            write_json(content, place / f"data/{_file_name(name)}.json", indent=None)
+        stem = place / "data" / _file_name(name)
+        stem.parent.mkdir()
+        if isinstance(content, pd.DataFrame | pd.Series):
+            pd.DataFrame(content).to_parquet(f"{stem}.parquet")
+        elif isinstance(content, Meters):
+            write_json({_METERS: content.layout}, Path(f"{stem}.json"), indent=None)
         else:
-            content.to_parquet(place / f"data/{_file_name(name)}.parquet")
+            write_json(described(content), Path(f"{stem}.json"), indent=None)
         self._keep("data", name, place=place)
 
     def _current(self) -> dict[str, Record]:
@@ -128,7 +135,21 @@ class Notebook:
             raise InputError(f"Notebook {stage} has left no {name!r}. It hands on: {', '.join(saved) or 'nothing'}.")
         self._session.needs[stage] = records[stage]["fingerprint"]
         path = self.out / saved[name][0]
-        return pd.read_parquet(path) if path.suffix == ".parquet" else json.loads(path.read_bytes())
+        if path.suffix == ".parquet":
+            return pd.read_parquet(path)
+        content = json.loads(path.read_bytes())
+        if _METERS in content:
+            return Meters(self.out / _METERS, content[_METERS], self._session.parameters.get("scheduler"))
+        return rebuilt(content)
+
+    def model(self, name: str, number: str) -> Any:
+        """The model that another notebook saved. If that has not run here, its cell with this tag defines it."""
+        if self.stages(number):
+            return self.load(name, number)
+        notebook = numbered()[number]
+        namespace = notebook.defaults() | self._session.parameters
+        exec(notebook.cells[notebook.tagged[name]], namespace)
+        return namespace[name]
 
     def tables(self, pattern: str) -> dict[str, pd.DataFrame]:
         """The other notebooks' up-to-date tables whose names match a pattern, such as *_scores."""

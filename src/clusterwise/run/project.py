@@ -34,7 +34,11 @@ class NotebookFile:
     path: Path
     role: Role
     cells: dict[str, str]  # the source of each code cell, by its id
-    parameter_cell: str | None
+    tagged: dict[str, str]  # the id of the cell with each tag
+
+    @property
+    def parameter_cell(self) -> str | None:
+        return self.tagged.get("parameters")
 
     def defaults(self) -> dict[str, Any]:
         try:
@@ -59,12 +63,12 @@ def _read(path: Path, _stamp: object) -> NotebookFile:
         content = json.loads(path.read_bytes())
         code = [cell for cell in content["cells"] if cell["cell_type"] == "code"]
         by_id = {cell.get("id", str(number)): cell for number, cell in enumerate(code)}
-        tagged = (name for name, cell in by_id.items() if "parameters" in cell["metadata"].get("tags", []))
+        tagged = {tag: name for name, cell in reversed(by_id.items()) for tag in cell["metadata"].get("tags", [])}
         sources = {name: "".join(cell["source"]).strip() for name, cell in by_id.items() if cell["source"]}
         said = content["metadata"].get("clusterwise", {})
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path}: not a readable notebook ({error}). Save it again from JupyterLab.") from None
-    return NotebookFile(path, validated(Role, said, f"{path}, metadata"), sources, next(tagged, None))
+    return NotebookFile(path, validated(Role, said, f"{path}, metadata"), sources, tagged)
 
 
 def assigned(source: str) -> dict[str, Any]:

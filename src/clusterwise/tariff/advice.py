@@ -14,7 +14,7 @@ from clusterwise.cluster.profiles import copy_groups, group_means, hour_of_week
 from clusterwise.cluster.segments import MIN_CUSTOMERS
 from clusterwise.data.clock import local_days, step_of
 from clusterwise.data.meters import Part
-from clusterwise.forecast.scores import Difference, mean_difference
+from clusterwise.scores import Difference, mean_difference
 from clusterwise.tariff.advisers import regret, regret_pct
 from clusterwise.tariff.bills import HALF_A_CENT, Usage
 from clusterwise.tariff.estimate import LikeDays, with_estimates

@@ -1,1 +1,0 @@
-"""Features, cluster-informed regressors, backtests and scores, for load and for sales."""

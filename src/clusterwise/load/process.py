@@ -1,0 +1,115 @@
+"""Models for each hour of the day that take in every new reading as it arrives.
+
+Put one hour's rows in time order and factorise their covariance as K = L·Lᵀ. The innovations z = L⁻¹y are what each
+day adds to the days before it, and the forecast of day i is Σⱼ Lᵢⱼ zⱼ over the days j that are known by then.
+One Cholesky factorisation therefore gives the whole backtest of a model that is refitted daily.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import cholesky, solve_triangular
+
+from clusterwise.load.backtest import Backtest
+from clusterwise.load.inputs import LoadInputs
+from clusterwise.load.kernel import Days, covariance, hourly_days, tuned_weights
+
+_UNOBSERVED = 1e9  # a noise variance so large that the row has no say
+_NOISE_LEVELS = (0.2, 0.5, 1, 2, 5, 15)
+_TRIAL_HOURS = (2, 8, 13, 19)  # night, morning, midday and evening are enough to choose the noise level
+_OUTLIER = 2.2  # median innovations: about 1.5 standard deviations, close to Huber's usual threshold
+_OUTLIER_POWER = 1.5  # 1 would be Huber's loss, and 2 like Student's t; between them was best on validation
+
+
+def outlier_factors(innovations: np.ndarray, training: np.ndarray) -> np.ndarray:
+    """What to multiply each row's noise variance by, so that outliers count for less."""
+    size = np.abs(innovations)
+    return np.maximum(1, size / (_OUTLIER * np.median(size[training]) + 1e-9)) ** _OUTLIER_POWER
+
+
+def _factorise(kernel: np.ndarray, noise: np.ndarray | float, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """L and the innovations. Rows whose y is missing have no effect on the others."""
+    noisy = kernel.copy()
+    noisy[np.diag_indices(len(y))] += np.where(np.isnan(y), _UNOBSERVED, noise)
+    lower = cholesky(noisy.T, lower=True, overwrite_a=True, check_finite=False)
+    return lower, solve_triangular(lower, np.nan_to_num(y).astype(np.float32), lower=True, check_finite=False)
+
+
+@dataclass
+class HourlyProcess:
+    """A Gaussian process for each hour of the day, around the usual path of like days; see `kernel`.
+
+    Scales and the noise level come from the time before the scored period. With `daily=False` it takes in new
+    readings only when the backtest refits its other models. With `robust`, a second pass trusts outliers less.
+    """
+
+    daily: bool = True
+    robust: bool = True
+
+    def _kernel(self, days: Days, weather: str, lead: float) -> np.ndarray:
+        return covariance(days, tuned_weights(weather, lead, days.group))
+
+    def _prior(self, inputs: LoadInputs, rows: np.ndarray, training: np.ndarray) -> np.ndarray:
+        lead = np.median((inputs.target - inputs.origin)[rows]) + 1
+        weather = "none"
+        if "temperature" in inputs.X:
+            weather = "observed" if inputs.task.weather == "observed" else "past"
+        return self._kernel(hourly_days(inputs, rows, training[rows]), weather, lead)
+
+    def _noise_level(self, inputs: LoadInputs, training: np.ndarray, y: np.ndarray) -> float:
+        """The level that best predicts each training row of the later half from the rows before it."""
+        errors = np.zeros(len(_NOISE_LEVELS))
+        for hour in _TRIAL_HOURS:
+            rows = np.flatnonzero((inputs.hour == hour) & training)
+            kernel = self._prior(inputs, rows, training)
+            for number, level in enumerate(_NOISE_LEVELS):
+                lower, innovations = _factorise(kernel, level, y[rows])
+                errors[number] += np.abs(lower.diagonal() * innovations)[len(rows) // 2 :].sum()
+        return _NOISE_LEVELS[errors.argmin()]
+
+    def _daily_and_held(self, backtest: Backtest, scored: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Forecasts up to the end of `scored`: from every reading known, and from those known at the last refit."""
+        inputs = backtest.inputs
+        training = backtest.known_before(scored)
+        usual = inputs.X["usual path"].to_numpy(float)
+        y = inputs.y - usual
+        noise = self._noise_level(inputs, training, y)
+        up_to_last = inputs.target <= inputs.target[scored].max()
+        daily = usual.copy()
+        held = usual.copy()
+        refits = np.minimum(backtest.last_refit(scored), inputs.origin)
+        for hour in np.unique(inputs.hour):
+            rows = np.flatnonzero((inputs.hour == hour) & up_to_last)
+            kernel = self._prior(inputs, rows, training)
+            lower, innovations = _factorise(kernel, noise, y[rows])
+            if self.robust:  # a row's own noise has no effect on its own forecast
+                lower, innovations = _factorise(kernel, noise * outlier_factors(innovations, training[rows]), y[rows])
+            asked = (backtest.validation | backtest.test)[rows]
+            for forecast, known_until in ((daily, inputs.origin), (held, refits)):
+                known = inputs.target[rows] < known_until[rows[asked], None]
+                forecast[rows[asked]] += (lower[asked] * known) @ innovations
+        return daily, held
+
+    def rolling_forecast(self, backtest: Backtest, wanted: np.ndarray) -> np.ndarray:
+        # Validation rows that come with test rows only calibrate the intervals.
+        period = "test" if (wanted & backtest.test).any() else "validation"
+        key = repr(replace(self, daily=True)), period
+        if key not in backtest.shared:
+            backtest.shared[key] = self._daily_and_held(backtest, backtest.rows(period))
+        daily, held = backtest.shared[key]
+        return daily[wanted] if self.daily else held[wanted]
+
+
+@dataclass
+class HourlyRidge(HourlyProcess):
+    """Ridge regression for each hour of the day on the same inputs: the process with the kernel x·x′ alone.
+
+    The noise level is then the ridge penalty, which is chosen in the same way.
+    """
+
+    robust: bool = False
+
+    def _kernel(self, days: Days, weather: str, lead: float) -> np.ndarray:
+        X = days.X.copy()
+        X[:, days.scaled] *= 0.3  # the noise levels then mean penalties of 2 to 170 on standardised inputs
+        return X @ X.T

@@ -1,0 +1,167 @@
+"""Cross-conformal prediction intervals, for products and for their totals."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, stats
+
+from clusterwise.sales.arrays import column_means, counts, ratio, recent_means, since_first_sale
+from clusterwise.sales.blend import Blend
+from clusterwise.sales.calendar import period_names
+from clusterwise.sales.drivers import lift
+from clusterwise.sales.history import History, is_intermittent
+from clusterwise.scores import conformal_width
+
+LEVELS = (80, 90)
+_ENOUGH_FORECASTS = 30  # series times origins. One forecast's leads err together, so they do not count apart
+_PLENTY_OF_SCORES = 5000
+
+
+@dataclass
+class Forecast:
+    """A forecast of products or of totals, with what the size of its errors is judged from."""
+
+    history: History
+    past: np.ndarray
+    lift: np.ndarray
+    members: np.ndarray
+    point: np.ndarray
+    actual: np.ndarray
+
+    def summed(self, groups: sparse.csr_array) -> "Forecast":
+        """`groups` is 1 where one of the table's products (row) belongs to a group (column)."""
+        groups = groups[self.history.columns]
+        level = column_means(np.abs(self.past) / self.lift[: len(self.past)])
+        expected = self.lift * level
+        # A missing figure counts as expected. Otherwise it would look like a swing of the total.
+        past = np.where(np.isnan(self.past), expected[: len(self.past)], self.past) @ groups
+        past[~np.isnan(self.past) @ groups == 0] = np.nan
+        actual = np.where(np.isnan(self.actual), self.point, self.actual) @ groups
+        actual[~np.isnan(self.actual) @ groups == 0] = np.nan
+        members = np.array([member @ groups for member in self.members])
+        total_lift = ratio(expected @ groups, level @ groups, 1).clip(1e-6)
+        return Forecast(self.history, past, total_lift, members, self.point @ groups, actual)
+
+    def intermittent(self) -> np.ndarray:
+        return is_intermittent(self.past, self.history.season)
+
+    def scales(self) -> np.ndarray:
+        """The likely size of each error, up to a factor. Horizon by series.
+
+        The variance of a random walk with noise grows linearly with the lead, so it is interpolated between the
+        series' changes over one period and over a year. It is larger for a high forecast, where the members disagree,
+        and where there are few figures. The constants gave the best interval score on validation data.
+        """
+        season = self.history.season
+        past_lift, future_lift = np.split(self.lift, [len(self.past)])
+        sales = since_first_sale(self.past) / past_lift
+        size = column_means(np.abs(sales[-season:]))
+        short, yearly = _changes(sales, season)
+        lead = np.arange(1, len(self.point) + 1)[:, None]
+        variance = short**2 + (yearly**2 - short**2).clip(0) * lead / season + (0.01 * size) ** 2
+        variance *= future_lift**2 * ratio(np.abs(self.point) / future_lift + 0.1 * size, 1.1 * size, 1)
+        variance += (1.5 * np.median(np.abs(self.members - self.point), axis=0)) ** 2
+        # A product that has never sold may yet sell, though hardly more than the smallest sale in the table.
+        smallest_sale = self.past[self.past > 0].min() if (self.past > 0).any() else 1
+        scales = np.where(variance > 0, np.sqrt(variance), 0.15 * smallest_sale)
+        return scales * stats.t.ppf(0.95, (counts(sales) - 1).clip(2)) / stats.norm.ppf(0.95)
+
+
+def _changes(sales: np.ndarray, season: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each series' mean absolute change over one period and over a year, with more weight on recent ones."""
+
+    def size(changes: np.ndarray) -> np.ndarray:
+        return recent_means(np.abs(changes), np.array([season]))[0]
+
+    over_a_year = sales[season:] - sales[:-season]
+    repeated = counts(over_a_year) > season / 4
+    short = size(np.diff(sales, axis=0))
+    without_season = size(np.diff(over_a_year, axis=0)) / np.sqrt(2)
+    short = np.where(repeated, np.fmin(short, without_season), short)
+    barely_known = counts(np.diff(sales, axis=0)) < 3
+    short = np.where(barely_known, np.fmax(short, column_means(np.abs(sales)) / 2), short)
+    # Half of a steady drift counts as foreseen.
+    yearly = size(over_a_year - column_means(over_a_year[-3 * season :]) / 2)
+    # Until its year has repeated, a series has not shown how far it can move.
+    generous = np.maximum(1.5 * short, np.sqrt(2 * column_means((sales - column_means(sales)) ** 2)))
+    generous *= np.sqrt(season / counts(sales).clip(1, season))  # as a random walk would, over the rest of the year
+    return short, np.where(repeated, yearly, generous)
+
+
+def _forecasts(blend: Blend, history: History) -> tuple[Forecast, list[Forecast]]:
+    """The forecast from `history`, and those that calibrate its intervals."""
+
+    def described(at: History, point: np.ndarray, actual: np.ndarray) -> Forecast:
+        return Forecast(at, at.values, at.once(lift), blend.forecasts(at), point, actual)
+
+    now = described(history, history.once(blend), history.table.actual(history.origin))
+    return now, [described(*window) for window in blend.cross_validated(history)]
+
+
+def _multiplier(scores: np.ndarray, level: int, together: bool) -> float:
+    """How many scales the bounds lie from the forecast. `scores` are horizon by earlier forecasts."""
+    coverage = level / 100
+    known = scores[~np.isnan(scores)]
+    width = conformal_width(known, coverage) if len(known) else 0.0
+    if together or (counts(scores) > 0).sum() < _ENOUGH_FORECASTS:
+        # A few forecasts, or totals that err together, may just have been lucky. Normal theory then sets a floor.
+        return max(width, stats.norm.ppf((1 + coverage) / 2))
+    return width
+
+
+def _bounds(now: Forecast, earlier: list[Forecast], together: bool = False) -> dict[str, np.ndarray]:
+    last_year = [past for past in earlier if now.history.origin - past.history.origin <= now.history.season]
+    if not together and sum(counts(past.actual).sum() for past in last_year) > _PLENTY_OF_SCORES:
+        earlier = last_year  # it says most about the year to come
+    nothing = np.empty((len(now.point), 0))
+    scores = np.hstack([nothing, *(np.abs(past.actual - past.point) / past.scales() for past in earlier)])
+    # Intermittent demand errs in its own way, so it has its own scores.
+    was_intermittent = np.concatenate([np.empty(0, bool), *(past.intermittent() for past in earlier)])
+    scales = now.scales()
+    lowest = np.where((now.past < 0).any(axis=0), -np.inf, 0)
+    columns = {"forecast": now.point}
+    for level in LEVELS:
+        intermittent = _multiplier(scores[:, was_intermittent], level, together)
+        regular = _multiplier(scores[:, ~was_intermittent], level, together)
+        margin = scales * np.where(now.intermittent(), intermittent, regular)
+        columns[f"lower_{level}"] = np.maximum(now.point - margin, lowest)
+        columns[f"upper_{level}"] = now.point + margin
+    return columns | {"actual": now.actual}
+
+
+def _rows(columns: dict[str, np.ndarray], series: pd.Index, history: History) -> pd.DataFrame:
+    index = pd.MultiIndex.from_product([series, period_names(history.periods[len(history) :])])
+    columns = columns | {"lead": np.indices(columns["forecast"].shape)[0] + 1}
+    return pd.DataFrame({name: values.T.ravel() for name, values in columns.items()}, index).reset_index()
+
+
+def product_forecasts(blend: Blend, history: History) -> pd.DataFrame:
+    """A row for each product and period ahead: the forecast, its bounds and, where the table has it, the actual."""
+    products = history.table.frame.columns[history.columns].rename("product")
+    return _rows(_bounds(*_forecasts(blend, history)), products, history)
+
+
+def total_forecasts(blend: Blend, history: History, groups: pd.DataFrame | None = None) -> pd.DataFrame:
+    """The same for the sum of all products, and for each value in each column of `groups` (a row for each product).
+
+    Forecasts add up, but bounds do not, so each total's come from the errors of totals like it.
+    """
+    products = history.table.frame.columns
+    groupings = {"total": pd.Series("total", products)}
+    if groups is not None:
+        groupings |= {str(name): groups[name].reindex(products).fillna("(none)").astype(str) for name in groups}
+    now, earlier = _forecasts(blend, history)
+    tables = []
+    for grouping, labels in groupings.items():
+        codes, names = pd.factorize(labels)
+        matrix = sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
+        columns = _bounds(now.summed(matrix), [past.summed(matrix) for past in earlier], together=True)
+        table = _rows(columns, names.rename("group"), history)
+        table.insert(0, "grouping", grouping)
+        tables.append(table[table["group"].isin(names[codes[history.columns]])])
+    totals = pd.concat(tables, ignore_index=True)
+    if totals.duplicated(["group", history.periods.name]).any():  # such as store 2 and brand 2
+        is_part = totals["grouping"] != "total"
+        totals.loc[is_part, "group"] = totals["grouping"] + " " + totals["group"]
+    return totals

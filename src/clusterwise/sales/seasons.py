@@ -1,0 +1,201 @@
+"""Seasonal factors that products share through their clusters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from clusterwise.cluster.validity import xie_beni
+from clusterwise.sales.arrays import (
+    centred_window,
+    column_means,
+    counts,
+    distances,
+    ratio,
+    weighted_means,
+    zero_filled,
+)
+from clusterwise.sales.history import History, is_intermittent
+
+_CLUSTERED = 500  # products that the clusterers are fitted on
+_FEWEST_PER_CLUSTER = 4
+_WORST_XIE_BENI = 5  # times the lowest. A higher index means that two centres have all but merged
+_YEARLY_DISCOUNT = 0.85  # the weight of each year against the next, because seasons drift; set on validation data
+_SMALLEST_FACTOR = 0.2  # dividing by less would blow up the noise
+_WEEKS_SMOOTHED = 2.5  # standard deviation of the bell that averages neighbouring weeks
+
+
+@dataclass
+class Effects:
+    """Estimates and their variances, as rows by products."""
+
+    values: np.ndarray
+    variances: np.ndarray
+
+    def of_clusters(self, memberships: np.ndarray) -> np.ndarray:
+        """The membership-weighted mean of the *other* products. A product's own would only confirm its noise."""
+        trust = 1 / (self.variances + np.median(self.variances, axis=1, keepdims=True))
+        mean = np.zeros_like(self.values)
+        for membership in memberships.T:
+            weights = trust * membership
+            own = weights * self.values
+            others = weights.sum(axis=1, keepdims=True) - weights
+            mean += membership * (own.sum(axis=1, keepdims=True) - own) / (others + 1e-6)
+        return mean
+
+    def shrunk(self, prior: np.ndarray) -> np.ndarray:
+        """Empirical Bayes: prior + τ / (τ + v) · (estimate − prior), where τ is how far true effects lie from it."""
+        trust = 1 / (self.variances + np.median(self.variances)) ** 2
+        excess = (self.values - prior) ** 2 - self.variances
+        spread = np.average(excess, weights=trust).clip(1e-5)
+        if len(excess) > 1:  # a whole pattern also shows how far this product's lie
+            own = np.average(excess, axis=0, weights=trust).clip(0)
+            spread = (own + spread) / 2
+        return prior + spread / (spread + self.variances) * (self.values - prior)
+
+
+def _detrended(history: History, known: int) -> np.ndarray:
+    """Sales over their trend, less 1. NaN where under half a year of figures is near."""
+    sales = history.values[:known]
+    year = centred_window(known, history.season)
+    enough = year @ ~np.isnan(sales) > history.season / 2
+    first = ratio(sales, weighted_means(year, np.abs(sales)) * enough, np.nan) - 1
+    # Near its ends the yearly average covers part of a year, and takes some of the season for trend.
+    # So, as in X-11, the trend is measured again on sales without that first pattern.
+    by_place = history.by_place[:, :known]
+    pattern = by_place @ zero_filled(first) / (by_place @ ~np.isnan(first) + 0.5)
+    factors = (1 + pattern - pattern.mean(axis=0)).clip(_SMALLEST_FACTOR)[history.places[:known]]
+    trend = weighted_means(_bell(distances(known), history.season / 2), np.abs(sales) / factors)
+    return ratio(sales, trend * enough, np.nan) - 1
+
+
+def _bell(distance: np.ndarray, width: float) -> np.ndarray:
+    return np.exp(-0.5 * (distance / width) ** 2)
+
+
+class Shapes:
+    """Each product's own seasonal pattern and response to working days, from the first `known` periods."""
+
+    def __init__(self, history: History, known: int) -> None:
+        self.history = history
+        self.known = known
+        ratios = _detrended(history, known)
+        seen = ~np.isnan(ratios)
+        years_ago = np.arange(known)[::-1] // history.season
+        weights = history.by_place[:, :known] * _YEARLY_DISCOUNT**years_ago
+        total = weights @ seen
+        pattern = ratio(weights @ zero_filled(ratios), total)
+        residuals = zero_filled(ratios - pattern[history.places[:known]])
+        freedom = seen.sum(axis=0) - (total > 0).sum(axis=0)
+        # Until the year repeats, the whole pattern could be noise.
+        noise = ((residuals**2).sum(axis=0) + 2 * column_means(ratios**2, 1)) / (freedom + 2) + 1e-6
+        self.pattern = Effects(pattern - pattern.mean(axis=0), noise * ratio(weights**2 @ seen, total**2, 1e6))
+        days = history.working_days[:known]
+        information = days**2 @ seen * freedom / (freedom + history.season) + 1e-6
+        self.working_days = Effects((days @ residuals / information)[None], (noise / information)[None])
+        self.halves = [weighted_means(weights * (years_ago % 2 == half), ratios) for half in (0, 1)]
+
+    def parts(self) -> list[Effects]:
+        """The pattern. That of weeks is split into a slow wave and the peaks of single weeks, which are noisier."""
+        if self.history.season == 12:
+            return [self.pattern]
+        bell = _bell(np.minimum(distances(52), 52 - distances(52)), _WEEKS_SMOOTHED)
+        precision = 1 / self.pattern.variances
+        total = bell @ precision
+        wave = Effects(bell @ (precision * self.pattern.values) / total, bell**2 @ precision / total**2)
+        return [wave, Effects(self.pattern.values - wave.values, self.pattern.variances)]
+
+    def directions(self) -> np.ndarray:
+        """Products by places, of length 1, so that clusters group by shape and not by strength."""
+        pattern = self.parts()[0].values
+        return ratio(pattern, np.linalg.norm(pattern, axis=0)).T
+
+    def repeatability(self, memberships: np.ndarray) -> float:
+        """The share of the clusters' patterns that recurs, by Spearman and Brown's comparison of odd and even years.
+
+        What all products did at once, as in a chain's promotion, looks like a season until the next year.
+        """
+        noise = np.median(self.pattern.variances, axis=0)
+        weights = memberships / noise.clip(np.median(noise))[:, None]
+        even, odd = (weighted_means(weights.T, half.T) for half in self.halves)
+        both = ~np.isnan(even + odd)
+        size = np.broadcast_to(weights.sum(axis=0)[:, None], both.shape)[both]
+        correlation = ratio(size @ (even * odd)[both], size @ (even**2 + odd**2)[both] / 2).clip(0)
+        overlap = both.any(axis=0).sum()
+        measured = 2 * correlation / (1 + correlation)
+        return float((overlap * measured + 2 * 0.7) / (overlap + 2))  # 0.7 until a few places have been seen twice
+
+    def factors(self, clusterer: Any) -> np.ndarray:
+        """Seasonal factors for all the history's periods, given a fitted clusterer or None for one cluster."""
+        history = self.history
+        memberships = _memberships(clusterer, self.directions())
+        # A new product has not shown its shape, so it takes the common one, at half strength.
+        shown = (counts(history.values[: self.known]) / history.season).clip(max=1)
+        memberships = shown[:, None] * memberships + (1 - shown[:, None]) * memberships.mean(axis=0)
+        recurring = self.repeatability(memberships)
+        pattern = np.zeros_like(self.pattern.values)
+        for part in self.parts():
+            pattern += part.shrunk(recurring * part.of_clusters(memberships))
+        slope = self.working_days.shrunk(self.working_days.of_clusters(memberships))
+        effects = (pattern[history.places] + slope * history.working_days[:, None]) * (1 + shown) / 2
+        # In mostly-zero demand, a month's one sale would pass for a season and be adjusted away.
+        intermittent = is_intermittent(history.values[: self.known], history.season)
+        return np.where(intermittent, 1, (1 + effects).clip(_SMALLEST_FACTOR))
+
+
+def _memberships(clusterer: Any, directions: np.ndarray) -> np.ndarray:
+    if clusterer is None:
+        return np.ones((len(directions), 1))
+    if hasattr(clusterer, "predict_proba"):
+        return clusterer.predict_proba(directions)
+    return pd.get_dummies(clusterer.predict(directions)).to_numpy(float)
+
+
+class SharedSeasons:
+    """Chooses among `clusterers` at each origin, and gives the seasonal factors. With none, all form one cluster."""
+
+    def __init__(self, clusterers: Sequence[Any] = ()) -> None:
+        self.clusterers = [clone(clusterer) for clusterer in clusterers]
+
+    def candidates(self, history: History) -> pd.DataFrame:
+        """Each clusterer's fit and validity, and its error in validation.
+
+        That error is how far the last year's pattern lay from the one shared out from the years before it.
+        """
+        sample = history.sample(_CLUSTERED)
+        known = len(sample) - min(sample.season, len(sample) // 3)
+        earlier = Shapes(sample, known)
+        directions = earlier.directions()
+        directions = directions[directions.any(axis=1)]
+        distinct = len(np.unique(directions.round(6), axis=0))
+        later = _detrended(sample, len(sample))[known:]
+        noise = column_means(np.abs(later))
+        rows = []
+        for clusterer in self.clusterers:
+            count = getattr(clusterer, "n_clusters", None) or clusterer.n_components
+            if count * _FEWEST_PER_CLUSTER > distinct or known < sample.season:
+                continue
+            fit = clone(clusterer).fit(directions)
+            misses = np.abs(1 + later - earlier.factors(fit)[known : len(sample)])
+            row = {"fit": fit, "clusters": count, "fuzzifier": getattr(fit, "m", np.nan), "xie_beni": np.nan}
+            if hasattr(fit, "memberships_"):
+                row["xie_beni"] = xie_beni(directions, fit.cluster_centers_, fit.memberships_, fit.m)
+            row["collapsed"] = getattr(fit, "collapsed_", False)
+            row["validation_error"] = float(column_means(ratio(column_means(misses, np.nan), noise, np.nan)))
+            rows.append(row)
+        return pd.DataFrame(rows, columns=["fit", "clusters", "fuzzifier", "xie_beni", "collapsed", "validation_error"])
+
+    def clusterer(self, history: History) -> Any:
+        """The valid fit with the lowest validation error, or None if there is none."""
+        if not self.clusterers:
+            return None
+        candidates = history.once(self.candidates)
+        valid = candidates[~candidates["collapsed"].astype(bool)]
+        valid = valid[~(valid["xie_beni"] > _WORST_XIE_BENI * valid["xie_beni"].min())]
+        return valid.at[valid["validation_error"].idxmin(), "fit"] if len(valid) else None
+
+    def factors(self, history: History) -> np.ndarray:
+        return Shapes(history, len(history)).factors(self.clusterer(history))

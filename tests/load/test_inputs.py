@@ -1,0 +1,45 @@
+import numpy as np
+import pandas as pd
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clusterwise.data.gaps import carry_forward, load_faults
+from clusterwise.load.inputs import LoadInputs, Task
+from tests.planted import load_frame
+
+
+@given(st.integers(200, 900), st.floats(0, 5))
+def test_cleaning_looks_only_backwards(cut, factor):
+    load = load_frame()["load"].iloc[:1000].copy()
+    load.iloc[[cut - 1, cut - 30]] = [np.nan, 2 * load.iloc[cut - 30]]
+    changed = load.mask(np.arange(1000) >= cut, load * factor)
+    for clean in (load_faults, carry_forward):
+        assert clean(load)[:cut].equals(clean(changed)[:cut])
+
+
+def test_the_market_task_covers_whole_days_across_clock_changes():
+    index = pd.date_range("2021-03-01", "2021-11-10", freq="h", tz="Europe/Athens")
+    origin, target = Task("day", "10:00", next_day=True).rows(index)
+    hours = pd.Series(1, index[target].date).groupby(level=0).sum().rename(index=str)
+    assert set(index[origin].hour) == {10}
+    assert (hours["2021-03-28"], hours["2021-06-01"], hours["2021-10-31"]) == (23, 24, 25)
+
+
+def test_bridge_days_and_eves():
+    inputs = LoadInputs(load_frame(), "GR", Task("day", "00:00"))
+    noon = inputs.X.set_index(inputs.index[inputs.target]).at_time("12:00").loc["2021-03-20":"2021-03-31"]
+    days = {
+        name: noon.index[noon[name] == 1].day.tolist()
+        for name in ("eve of a holiday", "holiday on a weekday", "bridge day")
+    }
+    assert days == {"eve of a holiday": [24], "holiday on a weekday": [25], "bridge day": [26]}  # a Thursday
+
+
+def test_a_days_mean_temperature_is_unknown_until_the_day_is_over():
+    frame = load_frame()
+    frame["temperature"] = frame["temperature"].groupby(frame.index.date).transform("mean")
+    warmer = frame.copy()
+    warmer.loc["2021-04-20":, "temperature"] += 10
+    before, after = (LoadInputs(table, "GR", Task("day", "10:00", "none", next_day=True)) for table in (frame, warmer))
+    changed = (before.X != after.X).any(axis=1)
+    assert str(before.index[before.origin[changed].min()]) == "2021-04-21 10:00:00+03:00"

@@ -1,0 +1,41 @@
+import sys
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LinearRegression
+
+from clusterwise.chronos import chronos_pipeline
+from clusterwise.errors import InputError
+from clusterwise.load import rivals
+from clusterwise.load.backtest import Backtest
+from clusterwise.load.inputs import Task
+from clusterwise.scores import mape
+from tests.planted import load_frame
+
+
+def test_rivals_recover_a_load_that_repeats_every_week():
+    frame = load_frame(zone="UTC")
+    frame["load"] = np.resize(frame["load"].iloc[:168], len(frame))
+    models = {"week": rivals.LastWeek(), "mstl": rivals.Mstl(), "recursive": rivals.Recursive(LinearRegression())}
+    backtest = Backtest(frame.assign(operator=1.02 * frame["load"]), None, Task("day", "10:00", next_day=True))
+    table = backtest.forecasts(models | {"operator": rivals.Operator()})
+    assert max(mape(table["actual"], table[name]) for name in models) < 0.3  # the noise alone is 0.5
+    assert mape(table["actual"], table["operator"]) == pytest.approx(2)
+
+
+def test_chronos_gets_only_the_past_of_every_sixth_issue(monkeypatch):
+    def repeat_the_last(histories, horizon):
+        assert {len(history) for history in histories} == {500}
+        return np.array([np.full(horizon, history[-1]) for history in histories])
+
+    monkeypatch.setattr(rivals, "chronos_forecasts", repeat_the_last)
+    models = {"chronos": rivals.Chronos(every=6, context=500), "persistence": rivals.Persistence()}
+    table = Backtest(load_frame(), "GR", Task("day", "00:00")).forecasts(models).dropna()
+    assert table["issued"].dt.day.unique().tolist() == [22, 28, 4, 10]
+    assert table["chronos"].to_numpy() == pytest.approx(table["persistence"])
+
+
+def test_a_missing_extra_gets_one_line(monkeypatch):
+    monkeypatch.setitem(sys.modules, "chronos", None)
+    with pytest.raises(InputError, match=r"pip install .*chronos"):
+        chronos_pipeline.__wrapped__()

@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score
+
+from clusterwise import FuzzyCMeans
+from clusterwise.sales.seasons import Shapes, SharedSeasons
+from tests.planted import sales_frame
+from tests.sales.model import at_end, monthly, weekly
+
+
+@pytest.mark.parametrize("clusterer", [FuzzyCMeans(2, 0, m=1.25), KMeans(2, random_state=0)])
+def test_planted_seasons_are_found_and_clusters_sharpen_them(clusterer):
+    truth = 1 + np.cos(np.arange(48) * np.pi / 6)[:, None] * np.resize([0.3, -0.3], 80)
+    history = at_end(monthly(100 * truth[:36] * np.random.default_rng(0).normal(1, 0.2, (36, 80))))
+    seasons = SharedSeasons([clusterer])
+    assert adjusted_rand_score(np.resize([0, 1], 80), seasons.clusterer(history).labels_) > 0.9
+    clustered, plain = (np.abs(each.factors(history) - truth).mean() for each in (seasons, SharedSeasons()))
+    assert clustered < 0.6 * plain
+
+
+def test_a_collapsed_fit_is_never_used():
+    history = at_end(monthly(np.random.default_rng(0).normal(100, 10, (60, 200))))
+    soft = SharedSeasons([FuzzyCMeans(4, 0, m=3)])
+    assert soft.candidates(history)["collapsed"].all() and soft.clusterer(history) is None
+    assert SharedSeasons([*soft.clusterers, FuzzyCMeans(4, 0, m=1.1)]).clusterer(history).m == 1.1
+
+
+def test_what_all_products_did_once_is_not_a_season():
+    shocks = np.random.default_rng(0).normal(100, 10, (156, 1)) * np.ones(10)
+    one_cluster = np.ones((10, 1))
+    assert Shapes(at_end(weekly(shocks)), 156).repeatability(one_cluster) < 0.35
+    assert Shapes(at_end(weekly(np.tile(shocks[:52], (3, 1)))), 156).repeatability(one_cluster) > 0.6
+
+
+def test_too_few_products_form_one_group():
+    assert SharedSeasons([FuzzyCMeans(2)]).clusterer(at_end(sales_frame(7))) is None

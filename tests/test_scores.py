@@ -1,0 +1,101 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import signal, stats
+from statsmodels.stats.multitest import multipletests
+
+from clusterwise import compare
+from clusterwise.scores import (
+    Difference,
+    as_gain,
+    compare_over_seeds,
+    diebold_mariano,
+    holm,
+    mean_difference,
+    verdict,
+)
+
+
+def correlated_hours(random, days):
+    """Noise that lasts for hours, plus a part that each day shares with the next."""
+    hours = signal.lfilter([1], [1, -0.9], random.normal(size=24 * (days + 5)))
+    daily = signal.lfilter([1], [1, -0.3], random.normal(0, 2, days + 5))
+    return (hours + daily.repeat(24))[24 * 5 :]
+
+
+@pytest.mark.parametrize("days", [7, 14, 28, 365])
+def test_diebold_mariano_rejects_a_true_null_one_time_in_twenty(days):
+    random = np.random.default_rng(days)
+    p_values = np.array([diebold_mariano(correlated_hours(random, days), 0).p_value for _ in range(1000)])
+    assert 0.03 <= (p_values < 0.05).mean() <= 0.075
+
+
+def test_diebold_mariano_finds_a_planted_difference_and_brackets_it():
+    random = np.random.default_rng(0)
+    results = pd.DataFrame([diebold_mariano(correlated_hours(random, 365), 0.7) for _ in range(200)])
+    assert (results["upper"] < 0).mean() > 0.9
+    assert ((results["lower"] < -0.7) & (results["upper"] > -0.7)).mean() == pytest.approx(0.95, abs=0.04)
+    assert (results["upper"] < 0).equals(results["p_value"] < 0.05)
+
+
+def test_tests_match_scipy_and_statsmodels():
+    loss, other = np.random.default_rng(0).normal([[0], [1]], [[1], [3]], (2, 12))
+    paired = stats.ttest_rel(loss, other)
+    assert mean_difference(loss, other)[1:] == pytest.approx((*paired.confidence_interval(), paired.pvalue))
+    welch = stats.ttest_ind(loss, other, equal_var=False)
+    assert compare_over_seeds(np.tile(loss, (48, 1)), np.tile(other, (48, 1))).p_value == pytest.approx(welch.pvalue)
+    p_values = pd.Series([0.03, 0.001, 0.4, 0.02])
+    assert holm(p_values).tolist() == pytest.approx(multipletests(p_values, method="holm")[1])
+
+
+def test_lucky_seeds_are_not_a_better_model():
+    random = np.random.default_rng(0)
+    by_hours, by_both = [], []
+    for _ in range(300):
+        losses, control = random.normal(size=(2, 2400, 5)) + random.normal(0, 0.2, (2, 1, 5))
+        by_hours.append(diebold_mariano(losses.mean(axis=1), control.mean(axis=1)).p_value < 0.05)
+        by_both.append(compare_over_seeds(losses, control).p_value < 0.05)
+    assert np.mean(by_both) < 0.075 < 0.5 < np.mean(by_hours)
+
+
+def test_one_seed_or_a_missing_value_supports_no_claim():
+    losses = np.random.default_rng(0).normal(size=(2400, 1))
+    change = compare_over_seeds(losses - 5, losses[::-1])
+    assert change.difference == pytest.approx(-5)
+    for p_value in (change.p_value, mean_difference(np.ones(1), np.zeros(1)).p_value):
+        assert verdict(-5, p_value) == "no clear difference"
+    assert verdict(np.nan, 0.001) == "no clear difference"
+    assert holm(pd.Series([np.nan, 0.03])).tolist() == pytest.approx([np.nan, 0.03], nan_ok=True)
+
+
+def test_no_gain_exceeds_the_whole_error():
+    assert as_gain(Difference(-1.5, -2.5, -0.5, 0.01), 2.0) == {"gain": 75, "lower": 25, "upper": 100}
+    assert np.isnan(as_gain(Difference(-1.5, np.nan, np.nan, np.nan), 2.0)["upper"])
+
+
+def test_equal_losses_do_not_differ():
+    assert diebold_mariano(np.ones(500), np.ones(500)) == (0, 0, 0, 1)
+
+
+def test_compare_agrees_with_scipy_and_corrects_for_the_number_of_tests():
+    random = np.random.default_rng(0)
+    control = random.uniform(9, 11, 40)
+    noise = random.normal(0, 1, 40)
+    noise -= noise.mean()
+    borderline = 2.1 * stats.sem(noise)  # clear alone, but not as one of three
+    losses = {"control": control, "good": 0.9 * control, "same": control + noise, "close": control + noise + borderline}
+    table = compare(losses, "control").table.set_index("model")
+    assert table.at["good", "gain"] == pytest.approx(10) and table.at["close", "upper"] < 0
+    assert table.at["close", "p_value"] == pytest.approx(stats.ttest_rel(losses["close"], control).pvalue)
+    assert table["verdict"].tolist() == ["better", "no clear difference", "no clear difference"]
+    assert str(compare(losses, "control")).startswith("In part. Of 3 comparisons, 1 found a gain and none a loss.")
+    assert str(compare(losses, [("close", "control")])).startswith("No. Close does worse than control: ")
+
+
+def test_copies_in_one_group_count_once_and_missing_losses_not_at_all():
+    losses = pd.DataFrame({"a": [1.0, 2, 3, 1, np.nan], "b": [2.0, 4, 4, 5, 100]})
+    once = compare(losses, "b").table
+    copies = pd.concat([losses] * 5, ignore_index=True)
+    grouped = compare(copies, "b", groups=pd.Series(copies.index % 5)).table
+    pd.testing.assert_frame_equal(grouped, once)
+    assert once.at[0, "control_error"] == 3.75
