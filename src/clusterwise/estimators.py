@@ -5,11 +5,17 @@ import sys
 from importlib import import_module
 from typing import Any
 
+import lazy_loader
 import numpy as np
-from sklearn.base import BaseEstimator, clone, is_classifier
 
 from clusterwise.errors import InputError
 from clusterwise.files import top_folder
+
+sklearn = lazy_loader.load("sklearn")  # it takes longer to import than a load forecast does to make
+
+
+def _is_estimator(value: Any) -> bool:
+    return hasattr(value, "get_params") and not isinstance(value, type)
 
 
 def _estimator_class(path: str, where: str) -> type:
@@ -29,7 +35,7 @@ def _estimator_class(path: str, where: str) -> type:
             f"{where}: a scikit-learn estimator is needed, and {path} cannot be imported ({error}). Check its "
             "spelling, and install its package or put its module at the top of your project."
         ) from None
-    if not (isinstance(found, type) and issubclass(found, BaseEstimator) and hasattr(found, "fit")):
+    if not (isinstance(found, type) and issubclass(found, sklearn.base.BaseEstimator) and hasattr(found, "fit")):
         raise refusal
     return found
 
@@ -45,7 +51,7 @@ def build(description: dict[str, Any], where: str) -> Any:
 
 def described(value: Any) -> Any:
     """A value in a form that one notebook can hand to another as JSON, with any estimators inside it."""
-    if isinstance(value, BaseEstimator) and type(value).__module__ != "__main__":
+    if _is_estimator(value) and type(value).__module__ != "__main__":
         defaults = inspect.signature(type(value)).parameters
         params = value.get_params(deep=False)
         changed = {
@@ -62,7 +68,7 @@ def described(value: Any) -> Any:
         return value.tolist()
     if isinstance(value, np.ufunc):
         return {"ufunc": value.__name__}
-    if callable(value) or isinstance(value, BaseEstimator):
+    if callable(value) or _is_estimator(value):
         raise InputError(
             f"{value!r} cannot be handed on to other notebooks. Put it inside a scikit-learn estimator, in a module at "
             "the top of your project, and import that."
@@ -91,7 +97,9 @@ def check_entry(description: dict[str, Any], where: str, clusterer: bool) -> Non
     if clusterer:
         if not _count_parameters(estimator):
             raise InputError(f"{where}: a clustering estimator with n_clusters or n_components is needed.")
-    elif not hasattr(estimator, "predict") or hasattr(estimator, "fit_predict") or is_classifier(estimator):
+    elif (
+        not hasattr(estimator, "predict") or hasattr(estimator, "fit_predict") or sklearn.base.is_classifier(estimator)
+    ):
         raise InputError(f"{where}: a regression estimator is needed, and {description['class']} is not one.")
 
 
@@ -99,7 +107,7 @@ def _refuse_classes(value: Any, where: str) -> None:
     """However deep in a pipeline it stands."""
     if isinstance(value, type) and hasattr(value, "fit"):
         raise InputError(f"{where}: {value.__name__} is a class. Write {value.__name__}(), with its brackets.")
-    if isinstance(value, BaseEstimator):
+    if _is_estimator(value):
         value = list(vars(value).values())
     if isinstance(value, list | tuple):
         for part in value:
@@ -107,7 +115,7 @@ def _refuse_classes(value: Any, where: str) -> None:
 
 
 def with_own(models: dict[str, Any], own: dict[str, Any] | None = None, seed: int = 0) -> dict[str, Any]:
-    """A notebook's models and the user's own, checked. Those of a parameter such as `load_models` are built and seeded."""
+    """A notebook's models with the user's own, all checked. Entries such as those of `load_models` are built."""
     models = dict(models)
     for name, model in (own or {}).items():
         if name in models:
@@ -134,7 +142,7 @@ def _count_parameters(clusterer: Any) -> list[str]:
 
 def with_seed(estimator: Any, seed: int) -> Any:
     """An unfitted copy in which every `random_state`, however deeply nested, is `seed`."""
-    return clone(estimator).set_params(**dict.fromkeys(_parameters_called("random_state", estimator), seed))
+    return sklearn.clone(estimator).set_params(**dict.fromkeys(_parameters_called("random_state", estimator), seed))
 
 
 def with_clusters(clusterer: Any, count: int) -> Any:
@@ -146,4 +154,4 @@ def with_clusters(clusterer: Any, count: int) -> Any:
     """
     if not _count_parameters(clusterer):
         raise InputError(f"{clusterer!r} has no n_clusters or n_components, so it cannot find {count} clusters.")
-    return clone(clusterer).set_params(**dict.fromkeys(_count_parameters(clusterer), count))
+    return sklearn.clone(clusterer).set_params(**dict.fromkeys(_count_parameters(clusterer), count))

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic_core import to_jsonable_python
 
 from clusterwise.errors import InputError
+from clusterwise.estimators import check_entry
 from clusterwise.files import BACKSLASH_HINT, read_yaml, validated
 from clusterwise.reading.recipe import Format, TimeZone
 
@@ -102,8 +103,6 @@ def typed(name: str, value: Any, where: str) -> Any:
         return value  # a parameter of the user's own notebook
     value = to_jsonable_python(validated(TYPES[name], value, where), exclude_none=True)
     if name in (*MODELS, *CLUSTERERS):
-        from clusterwise.estimators import check_entry  # scikit-learn is slow to import
-
         for entry, description in value.items():
             check_entry(description, f"{where}, {entry}", clusterer=name in CLUSTERERS)
     return value
