@@ -1,1 +1,11 @@
 """Fuzzy c-means, self-organising maps, validity indices and customer segments."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "inductive": ["with_predict"],
+        "validity": ["best_count", "elbow", "validity_by_count"],
+    },
+)
