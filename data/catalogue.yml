@@ -54,14 +54,14 @@ new-england:
   files: new-england/*
   credit: hourly load and temperature, 2003-2014; ISO New England
   terms: none stated
-  format: {site: America/New_York, default_unit: MW}
+  format: {site: America/New_York, clock: America/New_York, default_unit: MW}
   settings: {country: US, temperature_unit: F}
 gefcom2014:
   kind: load
   files: gefcom2014/*
   credit: GEFCom2014-E, load 2006-2014 and temperature; Hong et al.
   terms: none stated
-  format: {site: America/New_York, default_unit: MW}
+  format: {site: America/New_York, clock: America/New_York, default_unit: MW}
   settings: {country: US, temperature_unit: F}
 europe:
   kind: load

@@ -16,12 +16,18 @@
    value: Consommation, stamps: start, country: FR, default_unit: MW}
 - {layout: RTE éCO2mix, kind: load, match: 'rim.{1,2}tre;Nature;Date;Heures?;.*Consommation', time: [Date, Heure],
    value: Consommation, stamps: start, country: FR, clock: CET, default_unit: MW}
+- {layout: AEMO, kind: load, match: 'SETTLEMENTDATE;TOTALDEMAND;RRP', value: TOTALDEMAND, stamps: end, clock: Etc/GMT-10,
+   default_unit: MW}
+- {layout: IESO, kind: load, match: 'Date;Hour;(Market Demand;)?Ontario Demand', value: Ontario Demand, clock: Etc/GMT+5,
+   site: America/Toronto, country: CA-ON, default_unit: MW}
 
 # Prices. ENTSO-E's sequence 1 is the coupled day-ahead auction, and a price that repeats may have no row.
 - {layout: ENTSO-E prices, kind: prices, match: 'MTU.*;(Day-ahead(?: Price)? [(\[])', time: MTU, value: '\1',
    keep: {Sequence: [Sequence 1, Without sequence]}, dates: day_first, absent: repeat}
 - {layout: ENTSO-E file library, kind: prices, match: 'DateTime.*;ResolutionCode;.*;Price', time: DateTime, value: Price,
-   stamps: start, clock: UTC}
+   keep: {Sequence: ['1', '']}, stamps: start, clock: UTC}
+- {layout: AEMO, kind: prices, match: 'SETTLEMENTDATE;TOTALDEMAND;RRP', value: RRP, stamps: end, clock: Etc/GMT-10,
+   default_unit: AUD/MWh}
 - {layout: Nord Pool Elspot, kind: prices, match: 'Hours;SYS;', dates: day_first, stamps: start, clock: CET, site: CET,
    default_unit: EUR/MWh}
 - {layout: Nord Pool data portal, kind: prices, match: 'Delivery Start.*Price \((\w{3})\)', site: CET, default_unit: '\1/MWh'}
@@ -59,6 +65,12 @@
    export: Generation, dates: month_first}
 - {layout: Ausgrid solar homes, kind: meters, match: 'Generator Capacity;Postcode;Consumption Category', id: Customer,
    export_rows: {Consumption Category: GG}, sum_over: Consumption Category, site: Australia/Sydney, default_unit: kWh}
+- {layout: Home Assistant energy, kind: meters, match: '^entity_id;type;unit;', id: [], sum_over: entity_id,
+   keep: {type: [grid_consumption, grid_return]}, export_rows: {type: grid_return}, stamps: start}
+
+# Sales
+- {layout: Shopify orders, kind: sales, match: 'Created at;Lineitem quantity;Lineitem name', time: Created at,
+   order: Name, id: Lineitem name, value: Lineitem quantity}
 
 # Austria's grid operators
 - {layout: Netz Niederösterreich feed-in, kind: meters, match: '^Messzeitpunkt;Gemessene Menge', stamps: end,

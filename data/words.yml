@@ -27,19 +27,20 @@ clock: time_?zone tz zeitzone aikavyohyke offset
 
 # Keys
 id: >-
-  id ids name number no nr nummer code key ref series unique customer client household building site meter account
+  id ids name number no nr nummer key ref series unique customer client household building site meter account
   premises? service metering point serial device entity user home house consumer lclid mprn mpan nmi ean cups pod prm
   pdl cpe gsrn esiid kunde\w* za?e?hl(er|punkt)(nummer)? anlage(nnummer)? malepunkt\w* mittauspiste\w* tunnus identifiant
 product: >-
-  products? (line)?items? articles? parts? skus? material matnr stock_?code upc gtin ean asin plu series unique_id goods
+  product (line)?item article part sku material matnr stock_?code upc gtin ean asin plu series unique_id goods
   art artikel\w* produkt\w* produit producto articulo prodotto tuote\w* nimike vare\w* barcode
 place: >-
-  stores? shops? branch outlet location warehouse site region country city market channel customer client buyer seller
+  stores? shops? branch dept department outlet location warehouse site region country city market channel customer client buyer seller
   sales_?(person|man|rep) supplier vendor filiale? kunde\w* myymala asiakas butikk? magasin tienda cliente winkel klant
 area: area zone country map_code
 type: >-
   type typ tyyppi tipo register registre direction flow channel category commodity fuel medium utility resource obis\w*
   \w*richtung units? uom
+description: description beschreibung bezeichnung
 remark: notes? comments? remarks? description brand heating supplier
 
 # Values
@@ -51,7 +52,7 @@ meters: >-
   soutirage prelevement puissance \w*kulutus sahko el forbru[gk]\w* forbrukning prelievo prelevata energia bought purchased
   pobor pobran\w* zuzycie spotreba odber poraba fogyasztas vetelezes tarbimine paterins suvartojimas grid netz
 from_grid: import\w* grid offtake \w*bezug bezogen afname soutirage prelievo bought purchased
-dial: \w*stand index odometer
+dial: \w*stand index odometer readings? state cumulative counter lifetime
 export: >-
   export\w* feed_?in fed_in inject\w* returned received surplus to_grid sold 2_2?[89]_\d einspeis\w* \w+einspeisung
   eingespeist teruglever\w* excedent\w* vertid[oa] immessa immissione ylijaama\w* myynti overskudd?\w*
@@ -62,11 +63,13 @@ generation: >-
 register: >-
   day night (off_?|on_?|mid_?)?peak shoulder low high normal tariff? rate controlled t[1-4] ht nt hp hc f[1-3] dag
   nacht tag dal piek laag normaal jour nuit (heures_)?(pleines|creuses) punta llano valle \w+tarif paiva yo
-  (phase_|l)[1-3]
+  (phase_|l)[1-3] e[1-4] ch(annel)?_?\d
+circuit: mains? oven stove fridge dishwasher dryer washer laundry lights? lighting furnace water_heater
 total: >-
   (grand_|sub_?)?totals? sum all overall summ[ae] gesamt\w* insgesamt totaal totale totalt yhteensa kaikki i_alt razem
   celkem
 summary: average avg mean median min(imum)? max(imum)? ytd durchschnitt mittelwert
+system_load: load demand last netzlast
 load: load demand last netzlast consumption power consommation verbrauch demanda
 forecast: forecast(ed)? predict\w* scheduled planned day_ahead prevision_j_1 prognose
 temperature: temp \w*temperatuu?r[ea]? \w*lampotila t2m tavg dry_?bulb ^t(_[cf])?$
@@ -75,7 +78,14 @@ with_vat: >-
   (incl?|including|includes|inkl|with|sis|sisaltaa|mit|med|con)_(\d+_)*(vat|tax|gst|mwst|ust|moms|mva|alv|btw|iva|tva)
   (vat|tax|iva)_(incl|included|incluido|inclusa) ttc brutto gross verollinen
 without_vat: (excl?|excluding|exkl|without|ohne|not_include|not_including)_(vat|tax|mwst|moms|btw) alv_0 netto
-sales: sales quantity qty units sold demand volume scripts menge absatz verkauf ventes ventas cantidad quantite aantal antal
+pieces: quantity qty units menge cantidad quantite aantal antal
+sales: >-
+  order_(quantity|qty) sales quantity qty units sold demand volume scripts menge absatz verkauf ventes ventas cantidad quantite aantal antal
+
+currency: currency wahrung valuta valuutta devise moneda
+quality: quality status qualitat kvalitet laatu calidad qualite flag
+gap: missing null no_data not_available invalid puuttuu puuttuva fehlt fehlend mangler saknas manquant ontbreekt
+phone: (tele)?phone mobile fax zip postcode postal
 
 # What is neither a meter nor a product
 commodity: >-
@@ -85,8 +95,8 @@ other: >-
   costs? charges? bill fee spend credit vat tax eur usd gbp kosten \w+kosten betrag opbrengst cout coste kostnad belop
   beløp earnings voltage spannung current frequency pf humidity co2 emissions? carbon status quality flag estimated? qualitat
   ersatzwert factor multiplier postcode zip capacity duration resolution latitude longitude account serial unnamed offset
-  residual\w* (min|max)_v
-driver: revenue turnover profit margin discount promo\w* deal display feature stock inventory holiday umsatz invoice order
+  residual\w* (min|max)_v (tele)?phone postal
+driver: revenue turnover profit margin discount promo\w* deal display feature stock inventory holiday umsatz invoice order transactions? receipt ticket
 unsold: cancell?ed void(ed)? refunded storniert budget forecast plan(ned)? target revenue turnover umsatz
 rating: contract\w* subscri\w* capacity fuse max\w* peak rated souscrite anschluss\w* connection
 
@@ -94,4 +104,4 @@ rating: contract\w* subscri\w* capacity fuse max\w* peak rated souscrite anschlu
 filler: >-
   \d+ of the in per de en at for and und et y vom ins net active actual average avg mean min max hourly daily weekly
   monthly half hour hrs outdoor outside air system unit grid local total c f r ending starting beginning start end from to read
-  stock_?code
+  stock_?code code ordered

@@ -6,10 +6,7 @@ import pandas as pd
 from clusterwise.cli import main
 from clusterwise.data.catalogue import locate
 from clusterwise.data.load import split_periods
-from clusterwise.data.published import tables
-from clusterwise.data.series import read_series
-from clusterwise.reading.questions import Questions
-from clusterwise.reading.recipe import given_recipe
+from clusterwise.data.reading import read_source
 
 AWKWARD_IDS = ["007", "Ärzte & Co_1", "A&B_1 <x> $5%", "=1+1"]
 
@@ -68,9 +65,7 @@ def write_inputs(folder):
 
 
 def read(path, kind="meters", form=None, **settings):
-    source = locate(path, kind)
-    with Questions(given_recipe(kind, source.format, form, **settings)) as questions:
-        return read_series(tables(source, questions), questions)
+    return read_source(locate(path, kind), kind, form, **settings)
 
 
 def table(out, name, *index):

@@ -65,8 +65,9 @@ def _forecast(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
+    from clusterwise.data.reading import kind_of
     from clusterwise.files import DATA
-    from clusterwise.run.check import check, kind_of
+    from clusterwise.run.check import check
     from clusterwise.run.study import from_command_line, read_study
 
     name, parameters = arguments.file, from_command_line(arguments.p)

@@ -38,6 +38,11 @@ ISO = WEEKLY["date"].dt.isocalendar()
 TOTALS = MONTHLY.groupby("date", as_index=False)["quantity"].sum()
 NUMBERED = DAILY.assign(product=DAILY["product"].map({"A": "701", "B": "702", "C": "703"}))
 MONTHS = {
+    "a file for each month": (
+        {f"{day:%m}.csv": own.to_csv(index=False, date_format="%d/%m/%Y") for day, own in sold("ME").groupby("date")},
+        MONTHLY,
+    ),
+    "an empty column": (by(MONTHLY).assign(Remarks=np.nan).to_csv(), MONTHLY),
     "customers and prices": (csv(DAILY.assign(Customer=np.arange(len(DAILY)) % 7, Price=2.5, Revenue=9)), DAILY),
     "numeric codes": (csv(NUMBERED.rename(columns={"product": "Material No."})), NUMBERED),
     "a code and a name": (csv(DAILY.assign(Description="thing").rename(columns={"product": "StockCode"})), DAILY),
@@ -47,15 +52,10 @@ MONTHS = {
         MONTHLY,
     ),
     "a total column": (by(MONTHLY).assign(Sum=lambda wide: wide.sum(axis=1)).to_csv(), MONTHLY),
-    "one product in two spellings": (csv(DAILY.assign(product=DAILY["product"].mask(DAILY.index == 600, "a "))), DAILY),
     "overlapping exports": ({"a.csv": csv(DAILY[:700]), "b.csv": csv(DAILY[540:])}, DAILY),
     "an export taken at noon": (
         {"a.csv": csv(pd.concat([DAILY[:600], DAILY[600:603].assign(quantity=1)])), "b.csv": csv(DAILY[540:])},
         DAILY,
-    ),
-    "a part month after a holiday": (
-        csv(pd.concat([s := DAILY[DAILY["date"].dt.month != 7], sold("D", "2023-01-01", "2023-01-20")])),
-        pd.concat([s, sold("MS", "2022-07-01", "2022-07-01").assign(quantity=0)]),
     ),
     "a month to date": (csv(pd.concat([s := sold("ME"), sold("D", "2023-01-09", "2023-01-09")])), s),
     "a month to date after first days": (csv(pd.concat([MONTHLY, sold("D", "2023-01-09", "2023-01-09")])), MONTHLY),
@@ -130,14 +130,33 @@ def test_keys_groups_and_drivers_that_run_past_the_sales(tmp_path):
 
 SPLIT = [DAILY.assign(quantity=DAILY["quantity"] * share) for share in (0.25, 0.75)]
 ASKED = {
+    "differ only in letter case or spacing": (
+        csv(DAILY.assign(product=DAILY["product"].mask(DAILY.index == 600, "a "))),
+        {"spellings": "same"},
+        DAILY,
+    ),
+    "nothing sold on 31 days": (
+        csv(s := DAILY[DAILY["date"].dt.month != 7]),
+        {"closed": True},
+        pd.concat([s, sold("MS", "2022-07-01", "2022-07-01").assign(quantity=0)]),
+    ),
+    "2023-01 has 0% of the usual": (
+        csv(pd.concat([MONTHLY, sold("MS", "2023-01-01", "2023-03-01").assign(quantity=0)])),
+        {"last": "part"},
+        MONTHLY,
+    ),
     "no column is named as the product's": (
         csv(DAILY.rename(columns={"product": "What"}).assign(Customer=np.arange(len(DAILY)) % 2)),
         {"id": "What"},
         DAILY,
     ),
-    "two different figures": ({"north.csv": csv(SPLIT[0]), "south.csv": csv(SPLIT[1])}, {"repeats": "add"}, DAILY),
+    "two different values of 'A' for 2022-01-01": (
+        {"north.csv": csv(SPLIT[0]), "south.csv": csv(SPLIT[1])},
+        {"repeats": "add"},
+        DAILY,
+    ),
     "stand twice": (csv(pd.concat([DAILY[:700], DAILY[540:]])), {"repeats": "once"}, DAILY),
-    "or does the later replace": (
+    "files: separate": (
         {f"{name}.csv": csv(own.drop(columns="product")) for name, own in MONTHLY.groupby("product")},
         {"files": "separate"},
         MONTHLY,

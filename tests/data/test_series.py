@@ -63,7 +63,7 @@ def test_every_reading_returns_to_its_own_interval(path, change, minutes, stamps
 def test_energy_is_conserved_in_files_forced_to_equal_days(path, change, minutes, seed, stamps):
     written = energy(None, change[1], minutes, seed)
     written.rename("kWh").rename_axis("time").to_csv(path)
-    frame = read(path, form={"stamps": stamps}, timezone=change[0]).frame
+    frame = read(path, form={"stamps": stamps, "clock": change[0]}, timezone=change[0]).frame
     assert frame.sum().sum() == pytest.approx(written.sum()) and frame.notna().all(axis=None)
 
 
@@ -143,15 +143,15 @@ def test_a_file_per_meter_or_per_year(tmp_path):
         "home_2019-01": kwh.loc["2019-01"],
         "home_2019-02": kwh.loc["2019-02":],
         "2001": 2 * kwh,
-        "2002": 3 * kwh,
+        "2002": 4 * kwh,
     }.items():
         part.to_csv(tmp_path / f"{name}.csv")
     assert read(tmp_path, timezone="UTC").frame.sum().to_dict() == pytest.approx(
-        {"2001": 2 * kwh.sum(), "2002": 3 * kwh.sum(), "home": kwh.sum()}
+        {"2001": 2 * kwh.sum(), "2002": 4 * kwh.sum(), "home": kwh.sum()}
     )
     (2 * kwh).rename("load").to_csv(tmp_path / "2002.csv")
     kwh.rename("load").to_csv(tmp_path / "2001.csv")
-    with pytest.raises(InputError, match="2001.csv and .*2002.csv: different values"):
+    with pytest.raises(InputError, match="2001.csv and .*2002.csv: two different values"):
         read(tmp_path / "200*.csv", "load", timezone="UTC")
 
 

@@ -201,7 +201,7 @@ Open Power System Data: {kind: load, head: "utc_timestamp,cet_cest_timestamp,DE_
 PJM: {kind: load, zone: America/New_York, start: "2023-11-03", head: "datetime_beginning_utc,datetime_beginning_ept,nerc_region,mkt_region,zone,load_area,mw,is_verified",
   rows: "{utc:%-m/%-d/%Y %-I:%M:%S %p},{s:%-m/%-d/%Y %-I:%M:%S %p},RFC,MIDATL,AE,AECO,{mw},True"}
 ERCOT: {kind: load, zone: America/Chicago, start: "2024-01-15", head: "Hour Ending,COAST,EAST,ERCOT", rows: "{s:%m/%d/%Y} {e24},{rival},{other_w},{mw}",
-  asks: several columns, answer: {value: ERCOT}}
+  asks: no column is named as the load, answer: {value: ERCOT}}
 NYISO: {kind: load, zone: America/New_York, start: "2023-11-03", head: '"Time Stamp","Time Zone","Name","PTID","Integrated Load"',
   rows: "\"{s:%m/%d/%Y %T}\",\"{s:%Z}\",\"CAPITL\",61757,{mw}\n\"{s:%m/%d/%Y %T}\",\"{s:%Z}\",\"CENTRL\",61754,{rival}",
   asks: differ in the column 'Name', answer: {keep: {Name: CAPITL}}}

@@ -58,10 +58,11 @@ production under an id of its own: {head: "meter,time,kWh", rows: "5713001,{s:%F
   asks: "follows the sun", answer: {id: [], export_rows: {meter: '5713002'}}}
 a summary under the table: {head: "time,kWh", rows: "{s:%F %R},{use}", foot: "Total for October,77\nAverage,0.8\nMaximum,1.5"}
 estimates marked with a star: {head: "time,kWh", rows: "{s:%F %R},{use}*"}
-a schedule beside the load: {kind: load, head: "time,Scheduled load,Real", rows: "{s:%F %R},{rival},{mw}"}
+a schedule beside the load: {kind: load, head: "time,Scheduled load,Real", rows: "{s:%F %R},{rival},{mw}",
+  asks: no column is named as the load, answer: {value: Real}}
 a cost in an unknown language: {head: "time,Ház,Költség", rows: "{s:%F %R},{use},{cost}", given: {meters_unit: kWh},
   asks: two measures of one site, answer: {value: Ház}}
-production alone: {head: "time,Solar (kWh)", rows: "{s:%F %R},{use}", asks: no column looks like meters, answer: {value: Solar (kWh)}}
+production alone: {head: "time,Solar (kWh)", rows: "{s:%F %R},{use}", asks: may not be a series, answer: {value: Solar (kWh)}}
 power beside energy, both ways: {head: "Time,Import kWh,Export kWh,Import kW,Export kW", minutes: 15, exports: true,
   rows: "{s:%F %R},{use},{fed},{use_kw},{fed_kw}"}
 two columns of exports: {head: "Time,Import kWh,Export kWh,Export payout", rows: "{s:%F %R},{use},{fed},{cost}", exports: true,

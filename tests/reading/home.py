@@ -47,11 +47,11 @@ def meters(path, meters_format=None, meters_unit=None, meters_timezone=ZONE, exp
 
 
 def answered(read, cause, answer):
-    """The reading after one question, which must name the cause and offer the answer."""
+    """The reading after one question, which must name the cause, and offer the answer or be a form to correct."""
     with pytest.raises(OpenQuestions, match=cause) as asked:
         read()
     (question,) = asked.value.questions
-    assert answer in question.answers
+    assert question.is_form or answer in question.answers
     return read(**{question.parameter: answer})
 
 

@@ -52,7 +52,10 @@ READ = {
         table({"time": TIME, "Verbrauch HT kWh": USE * ~NIGHT, "Verbrauch NT kWh": USE * NIGHT, "Summe kWh": USE}),
         USE,
     ),
-    "cumulative, newest first": (table({"time": wall(DIAL)[::-1], "kWh": (900 + DIAL.cumsum() - DIAL)[::-1]}), PLAIN),
+    "cumulative, newest first": (
+        table({"time": wall(DIAL)[::-1], "Reading kWh": (900 + DIAL.cumsum() - DIAL)[::-1]}),
+        PLAIN,
+    ),
     "gas rows": (
         rows(*({"time": TIME, "Commodity": name, "kWh": kwh} for name, kwh in (("Power", USE), ("Gas", FED)))),
         USE,
@@ -254,7 +257,7 @@ ASKED = {
         {"id": [], "ignore": ["meter"], "files": "one_meter"},
         USE,
     ),
-    "trust the file that runs on longer": (
+    "the file that runs on longer": (
         {"use.csv": table({"time": wall(PLAIN[:72]), "kWh": [*PLAIN[:71], 0.01]})}
         | {"use (1).csv": table({"time": wall(PLAIN[48:]), "kWh": PLAIN[48:]})},
         {"repeats": "once"},
@@ -294,7 +297,7 @@ ASKED = {
         USE * (1 + NIGHT),
     ),
     "several columns": (table({"time": TIME, "kWh": USE, "Nettleie": FED}), {"value": "kWh"}, USE),
-    "Name one, or take all": (
+    "take turns": (
         table({"time": TIME, "T1 kWh": USE * NIGHT, "T2 kWh": USE * ~NIGHT}),
         {"wide": False},
         USE,
@@ -402,9 +405,10 @@ def test_zeros_are_gaps_only_where_the_format_says_so(tmp_path):
     assert [meters(path, {"zeros": word}).missing for word in ("readings", "before_start", "gaps")] == [0, 2, 8]
 
 
-def test_a_register_that_drops_out_or_is_replaced_invents_nothing(tmp_path):
+@pytest.mark.parametrize("change", [-800, 5000])
+def test_a_register_that_drops_out_or_is_replaced_invents_nothing(change, tmp_path):
     dial = 900 + DIAL.cumsum() - DIAL
-    dial.iloc[20], dial.iloc[60:] = 0, dial.iloc[60:] - 800
+    dial.iloc[20], dial.iloc[60:] = 0, dial.iloc[60:] + change
     use = meters(save(tmp_path, table({"time": wall(DIAL), "kWh": dial})), {"cumulative": True}).frame.iloc[:, 0]
     assert use.sum() == pytest.approx(PLAIN.sum() - PLAIN.iloc[59]) and use.isna().sum() == 1
 

@@ -140,7 +140,7 @@ ROWS = "".join(f"2021-03-13 {hour:02}:00,{hour}.5\n" for hour in range(24))
     [
         ("", "no table found"),
         ("time,kWh\n", "no table found"),
-        ("time,kWh\n" + ROWS + "2021-03-13 05:00,9\n", "rows 7 and 26: two different values"),
+        ("time,kWh\n" + ROWS + "2021-03-13 05:00,9\n", "two different values for 2021-03-13 05:00"),
         ("time,kWh\n" + ROWS.replace(",7.5", ",7.5x"), "row 9, column 'kWh': '7.5x' is not a number"),
         ("time,kWh\n" + ROWS.replace(",0.5", ",O.5"), "row 2, column 'kWh'"),
         ("time,kWh\n" + ROWS.replace("03-13 04", "13-03 04"), "row 6, column 'time'.*not a date"),
@@ -150,6 +150,7 @@ ROWS = "".join(f"2021-03-13 {hour:02}:00,{hour}.5\n" for hour in range(24))
         ("time,a,a\n" + ROWS.replace("\n", ",1\n"), "'a #2' may not be a series"),
         ("time,use\n" + ROWS.replace("\n", " kWh\n").replace("7.5 k", "7.5 "), "'7.5 Wh' is not a number"),
         ("time,kWh\n" + ROWS.replace(",7.5", ",７"), "row 9.*not a number"),
+        ("time,kWh\n" + "".join(f"2021-03-13 {n:02}:{n:02},{n % 3}\n" for n in range(24)), "last 61 minutes"),
         ("time,reading\n" + ROWS, "Set `meters_unit: kWh`"),
         ("time,kWh\n" + ROWS + "2102-03-14 00:00,1\n", "mistyped year"),
         ("date,kWh\n" + "".join(f"2021-03-{day:02},1\n" for day in range(1, 30)), "hourly or finer"),

@@ -6,9 +6,9 @@ import json
 import pytest
 
 from clusterwise.cli import main
+from clusterwise.data import Format
+from clusterwise.data.reading import kind_of
 from clusterwise.files import BUNDLED, read_yaml
-from clusterwise.reading.recipe import Format
-from clusterwise.run.check import kind_of
 from tests.reading.home import ZONE, meters, save, series, table, wall
 
 USE = series()

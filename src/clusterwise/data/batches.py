@@ -1,7 +1,7 @@
 """Meters in batches that fit in memory, and one function run over all batches, on Dask where that pays."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -11,11 +11,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from clusterwise.errors import InputError
-from clusterwise.reading.describe import describe
-from clusterwise.reading.files import parquet_table
+from clusterwise.reading.describe.tables import describe
+from clusterwise.reading.formats.files import read_tables
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
-from clusterwise.reading.table import Table
 from clusterwise.reading.words import same_name
 from clusterwise.work import jobs
 
@@ -43,7 +42,8 @@ def plan_batches(files: list[Path], given: Recipe) -> list[Batch]:
         if not file.metadata.num_rows:
             continue
         stored = file.schema_arrow.names
-        recipe = describe(parquet_table(path, next(file.iter_batches(500)).to_pandas()), Questions(given))
+        head, questions = next(file.iter_batches(500)).to_pandas(), Questions(given)
+        _, recipe = describe(read_tables([(path, head)], questions), questions)[0]
         key = recipe.id[0] if recipe.id and recipe.id[0] in stored else None
         if key:
             ids = pq.read_table(path, columns=[key], read_dictionary=[key])[0].unique().to_pylist()
@@ -54,16 +54,11 @@ def plan_batches(files: list[Path], given: Recipe) -> list[Batch]:
             members[number_of.setdefault(same_name(meter), len(number_of) // BATCH_METERS)].append(meter)
         others = list(pd.Index(stored).difference(ids, sort=False))
         for number, chosen in members.items():
-            selection = {"filters": [(key, "in", chosen)]} if key else {"columns": others + chosen}
-            batches[number][path] = ({"read_dictionary": [key]} if key else {}) | (
-                selection if len(members) > 1 else {}
-            )
+            options: dict[str, Any] = {"read_dictionary": [key]} if key else {}
+            if len(members) > 1:
+                options |= {"filters": [(key, "in", chosen)]} if key else {"columns": others + chosen}
+            batches[number][path] = options
     return list(batches.values())
-
-
-def read_batch(batch: Batch) -> Iterator[Table]:
-    for path, options in batch.items():
-        yield parquet_table(path, pd.read_parquet(path, **options))
 
 
 def each(function: Callable[[Any], Any], items: Sequence[Any], scheduler: str | None, large: bool) -> list[Any]:

@@ -1,4 +1,4 @@
-"""From what a user names (a data set, file, folder or glob) to files on disk."""
+"""From what a user names (a data set, file, folder, glob or DataFrame) to what is read."""
 
 import csv
 import glob
@@ -10,15 +10,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from clusterwise.errors import InputError, suggest
 from clusterwise.files import DATA, checksum, read_yaml
+from clusterwise.reading.recipe import country_zones
 
 SUFFIXES = {".csv", ".tsv", ".txt", ".xml", ".zip", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods"}
 
 
 @dataclass
 class Source:
-    """Files, with what the catalogue knows about them."""
+    """Files, with what the catalogue knows about them; or a DataFrame."""
 
     name: str
     files: list[Path]
@@ -27,15 +30,16 @@ class Source:
     reader: str | None = None
     format: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
+    frame: pd.DataFrame | None = None
 
 
 @cache
 def catalogue() -> dict[str, dict[str, Any]]:
-    entries, clocks = read_yaml(DATA / "catalogue.yml"), read_yaml(DATA / "zones.yml")
+    entries = read_yaml(DATA / "catalogue.yml")
     for name in [name for name, entry in entries.items() if "countries" in entry]:
         entry = entries.pop(name)
         for country in entry.pop("countries"):
-            form = entry["format"] | {"value": country, "site": clocks[country]}
+            form = entry["format"] | {"value": country, "site": country_zones()[country]}
             entries[f"{name}-{country}"] = entry | {"format": form, "settings": {"country": country}}
     return entries
 
@@ -69,7 +73,11 @@ def data_files(folder: Path) -> list[Path]:
     return sorted(path for path in tables if not path.name.lower().startswith((".", "~$", "_", "readme")))
 
 
-def locate(name: str | Path, kind: str) -> Source:
+def locate(name: str | Path | pd.DataFrame | pd.Series, kind: str) -> Source:
+    if isinstance(name, pd.Series):
+        name = name.to_frame("value" if name.name is None else name.name)
+    if isinstance(name, pd.DataFrame):
+        return Source(kind, [], frame=name)
     name = str(name)
     if name in catalogue():
         entry = dict(catalogue()[name])

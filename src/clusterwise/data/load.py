@@ -6,19 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from clusterwise.data import published
 from clusterwise.data.catalogue import Source, locate
 from clusterwise.data.clock import HOUR, local_days, regrid
 from clusterwise.data.gaps import SHORT_GAP_HOURS, carry_forward, load_faults, short_gaps
-from clusterwise.data.joining import Piece, join
-from clusterwise.data.reading import Reading
-from clusterwise.data.series import read_pieces, read_series, to_reading
+from clusterwise.data.reading import Reading, read_source
 from clusterwise.errors import InputError
-from clusterwise.reading.questions import Questions
-from clusterwise.reading.read import read
-from clusterwise.reading.recipe import given_recipe
-from clusterwise.reading.table import Table
-from clusterwise.reading.units import find_unit, parse_unit
 
 MIN_TRAINING_DAYS, MIN_TEST_DAYS = 56, 7
 
@@ -32,19 +24,7 @@ class Load:
     weather: Reading | None
     country: str | None
     sources: list[Source]
-
-
-def _beside_load(tables: list[Table], pieces: list[Piece], role: str, unit: str | None) -> Reading | None:
-    """The temperature or the forecast in the load's own files, read by the load's recipes."""
-    found, kind = [], "temperature" if role == "temperature" else "load"
-    for table, piece in zip(tables, pieces, strict=True):
-        recipe = piece.reading.recipe
-        if column := getattr(recipe, role):
-            own = find_unit(kind, f"{column} ({table.units.get(column)})") or (unit and parse_unit(kind, unit))
-            update = {"kind": kind, "value": [column], "units": {column: own}, "sign": None, "zeros": None}
-            recipe = recipe.model_copy(update=update)
-            found.append(replace(piece, reading=to_reading(table, recipe, read(table, recipe))))
-    return join(found, [], Questions(found[0].reading.recipe)) if found else None
+    measured: pd.Series  # at the file's step, without faults; a net load keeps its negative readings here
 
 
 def _on_earth(degrees: Any) -> Any:
@@ -52,8 +32,7 @@ def _on_earth(degrees: Any) -> Any:
 
 
 def read_temperature(source: Source, timezone: str | None, unit: str | None = None, form: Any = None) -> Reading:
-    with Questions(given_recipe("temperature", source.format, form, timezone=timezone, unit=unit)) as questions:
-        reading = read_series(published.tables(source, questions), questions)
+    reading = read_source(source, "temperature", form, timezone=timezone, unit=unit)
     degrees = _on_earth(reading.frame)
     if degrees.isna().all(axis=None):
         raise InputError(f"{reading.files[0]}: no value is a temperature in °C or °F. Check the column.")
@@ -61,47 +40,56 @@ def read_temperature(source: Source, timezone: str | None, unit: str | None = No
 
 
 def read_load(
-    load: str,
+    load: Any,
     timezone: str | None = None,
     country: str | None = None,
     unit: str | None = None,
     load_format: Any = None,
-    temperature: str | None = None,
+    temperature: Any = None,
     temperature_unit: str | None = None,
     temperature_format: Any = None,
-    temperature_forecast: str | None = None,
+    temperature_forecast: Any = None,
 ) -> Load:
     sources = [locate(load, "load")]
     settings = sources[0].settings
-    with Questions(given_recipe("load", sources[0].format, load_format, timezone=timezone, unit=unit)) as questions:
-        tables = list(published.tables(sources[0], questions))
-        pieces = read_pieces(tables, questions)
-        reading = join(pieces, [], questions)
-    timezone = str(reading.frame.index.tz)
-    raw = regrid(reading.frame, HOUR, additive=False)["load"]
-    if (raw <= 0).sum() > raw.count() / 2:
+    degrees_in = temperature_unit or settings.get("temperature_unit")
+    reading = read_source(sources[0], "load", load_format, timezone=timezone, unit=unit, temperature_unit=degrees_in)
+    timezone, values = str(reading.frame.index.tz), reading.frame["load"]
+    if (values <= 0).sum() > values.count() / 2:
         raise InputError(f"{reading.files[0]}: most values are zero or negative. Check the column, or use `meters`.")
+    # A fault must not be averaged into its hour.
+    raw = regrid(reading.frame.mask(values <= 0, axis=0) if reading.file_step < HOUR else reading.frame, HOUR, False)[
+        "load"
+    ]
     fault = load_faults(raw)
+    measured = values.mask(fault.reindex(values.index, method="ffill", fill_value=True) | (values <= 0))
+    if values[values < 0].nunique() > 10:  # markers of missing values are few
+        measured = values
+        reading.notes.append(
+            f"This is a net load, with {(values < 0).sum():,} readings below zero. The models take only load above "
+            "zero, so they leave those out, and will forecast too much at such times."
+        )
+    elif removed := values.count() - measured.count():
+        reading.notes.append(f"Removed {removed:,} readings as faults: zeros, negative values or spikes.")
     clean = raw.mask(fault)
     clean = clean[clean.first_valid_index() : clean.last_valid_index()]
     filled = short_gaps(clean.isna().to_numpy(), SHORT_GAP_HOURS)
     parts = {"load": clean.mask(filled, carry_forward(clean)), "filled": pd.Series(filled, clean.index)}
+    if filled.any():
+        reading.notes.append(f"Filled {filled.sum():,} hours of load from earlier ones.")
 
-    load_units = reading.recipe.units if isinstance(reading.recipe.units, dict) else {}
-    operator = _beside_load(tables, pieces, "forecast", next(iter(load_units.values()), None))
-    temperature = temperature or settings.get("temperature")
-    weather: Reading | None
-    if temperature:
+    weather = reading.beside.get("temperature")
+    temperature = settings.get("temperature") if temperature is None else temperature
+    if temperature is not None:
         sources.append(locate(temperature, "temperature"))
         weather = read_temperature(sources[-1], timezone, temperature_unit, temperature_format)
-    else:
-        weather = _beside_load(tables, pieces, "temperature", temperature_unit or settings.get("temperature_unit"))
+        reading.notes += [f"Temperature: {note}" for note in weather.notes]
     outlook = None
-    if temperature_forecast:
+    if temperature_forecast is not None:
         sources.append(locate(temperature_forecast, "temperature"))
         outlook = read_temperature(sources[-1], timezone, temperature_unit, temperature_format)
         if weather is None or outlook.unit != weather.unit:
-            raise InputError(f"{temperature_forecast}: needs past temperatures in the same unit. Set temperature.")
+            raise InputError(f"{outlook.files[0]}: needs past temperatures in the same unit. Set temperature.")
 
     hours = pd.date_range(clean.index[0], clean.index[-1] + pd.Timedelta(hours=72), freq="h", name="time")
     frame = pd.DataFrame(parts).assign(fault=fault).reindex(hours)
@@ -113,7 +101,7 @@ def read_load(
         hourly = regrid(other.frame, HOUR, additive=False).iloc[:, 0]
         return hourly.reindex(hours, method="nearest", tolerance="30min")
 
-    frame["operator"] = on_hours(operator).where(lambda value: value > 0)
+    frame["operator"] = on_hours(reading.beside.get("forecast")).where(lambda value: value > 0)
     degrees = _on_earth(on_hours(weather))
     degrees = degrees.mask((hours > clean.index[-1]) & on_hours(outlook).notna(), on_hours(outlook))
     frame["temperature"] = degrees.mask(short_gaps(degrees.isna().to_numpy(), SHORT_GAP_HOURS), degrees.ffill())
@@ -122,7 +110,7 @@ def read_load(
             f"{weather.files[0]}: has temperatures for less than half of the load's hours "
             f"({clean.index[0]:%Y-%m-%d} to {clean.index[-1]:%Y-%m-%d}). Give a longer series, or none."
         )
-    return Load(frame, reading, weather, country or settings.get("country") or reading.country, sources)
+    return Load(frame, reading, weather, country or settings.get("country") or reading.country, sources, measured)
 
 
 def split_periods(load: pd.Series, test_start: date | str | None, test_end: date | str | None) -> pd.Series:

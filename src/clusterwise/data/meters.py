@@ -11,15 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterwise.data import published
-from clusterwise.data.batches import BATCH_METERS, LARGE_VALUES, Batch, each, parquet_values, plan_batches, read_batch
+from clusterwise.data.batches import BATCH_METERS, LARGE_VALUES, Batch, each, parquet_values, plan_batches
 from clusterwise.data.catalogue import SUFFIXES, Source, locate
 from clusterwise.data.clock import regrid, step_of
 from clusterwise.data.gaps import interpolate_short
-from clusterwise.data.reading import Reading
-from clusterwise.data.series import read_pieces, read_series
+from clusterwise.data.reading import Reading, first_table, read_source
 from clusterwise.errors import InputError
-from clusterwise.reading.questions import Questions
+from clusterwise.reading.read import read
 from clusterwise.reading.recipe import Recipe, given_recipe
 from clusterwise.reading.words import same_name
 
@@ -108,12 +106,8 @@ class Meters:
         """Run `function` on every part. The same code serves in memory and on Dask."""
         parts = self.layout["parts"]
         large = sum(parts.values()) * self.layout["count"] > LARGE_VALUES
-        return each(
-            partial(replace(self, folder=self.folder.absolute())._apply, function),
-            list(parts),
-            self.scheduler,
-            large,
-        )
+        anywhere = replace(self, folder=self.folder.absolute())  # workers have another working directory
+        return each(partial(anywhere._apply, function), list(parts), self.scheduler, large)
 
     def select(self, everyone: pd.Index, chosen: pd.Index) -> Part:
         """Some meters in memory. `everyone` lists all meters in their stored order."""
@@ -144,29 +138,29 @@ def _store(reading: Reading, folder: Path, number: int) -> tuple[dict[str, int],
 
 
 def _read_and_store(given: Recipe, folder: Path, job: tuple[int, Batch]) -> tuple[dict[str, int], Reading]:
-    with Questions(given) as questions:
-        reading = read_series(read_batch(job[1]), questions)
-    return _store(reading, folder, job[0])
+    frames = ((path, pd.read_parquet(path, **options)) for path, options in job[1].items())
+    return _store(read(frames, given), folder, job[0])
+
+
+def exports_are_a_file(exports: Any) -> bool:
+    """Whether `meters_exports` is an input of its own (files or a DataFrame), and not the name of a column."""
+    if not isinstance(exports, str):
+        return exports is not None
+    return (
+        "*" in exports
+        or Path(exports).suffix.lower() in SUFFIXES
+        or exports != ""
+        and Path(exports).expanduser().exists()
+    )
 
 
 def read_meters(
-    source: Source,
-    timezone: str | None = None,
-    unit: str | None = None,
-    meters_format: Any = None,
-    exports: str | None = None,
+    source: Source, timezone: str | None = None, unit: str | None = None, meters_format: Any = None, exports: Any = None
 ) -> Reading:
-    """All the readings in memory, in kWh, with nothing filled in. `exports` is a file, or a column of the source."""
-    given, fed_in = given_recipe("meters", source.format, meters_format, timezone=timezone, unit=unit), []
-    if exports and (Path(exports).expanduser().exists() or "*" in exports or Path(exports).suffix.lower() in SUFFIXES):
-        with Questions(given.model_copy(update={"all_exports": True})) as questions:
-            fed_in = read_pieces(published.tables(locate(exports, "meters"), questions), questions)
-        apart = {piece.path.resolve() for piece in fed_in}  # they may lie in the meters' folder
-        source = replace(source, files=[file for file in source.files if file.resolve() not in apart] or source.files)
-    elif exports:
-        given.export = [exports]
-    with Questions(given) as questions:
-        return read_series(published.tables(source, questions), questions, fed_in)
+    """All the readings in memory, in kWh, with nothing filled in. `exports` is an input, or a column of the source."""
+    if exports_are_a_file(exports):
+        return read_source(source, "meters", meters_format, locate(exports, "meters"), timezone=timezone, unit=unit)
+    return read_source(source, "meters", meters_format, timezone=timezone, unit=unit, export=exports)
 
 
 def store_meters(
@@ -176,14 +170,14 @@ def store_meters(
     timezone: str | None = None,
     unit: str | None = None,
     meters_format: Any = None,
-    exports: str | None = None,
+    exports: Any = None,
     start: date | str | None = None,
     end: date | str | None = None,
     scheduler: str | None = None,
 ) -> tuple[Meters, Reading]:
     """Read meters into `folder`. The period is from `start` to `end`, by default the last twelve months."""
     folder.mkdir(exist_ok=True)
-    values = 0 if exports else parquet_values(source.files)
+    values = 0 if exports is not None else parquet_values(source.files)
     if values > LARGE_VALUES // 10 or (values and scheduler):
         given = given_recipe("meters", source.format, meters_format, timezone=timezone, unit=unit)
         jobs = list(enumerate(plan_batches([file.absolute() for file in source.files], given)))
@@ -195,8 +189,8 @@ def store_meters(
     spans = [reading.frame.index for _, reading in stored]
     step, zone = int(np.gcd.reduce([step_of(span) for span in spans])), spans[0].tz
     first, last = min(span[0] for span in spans), max(span[-1] + (span[1] - span[0]) for span in spans)
-    index = pd.date_range(first, last, freq=f"{step}min", inclusive="left")
-    wall = index.tz_localize(None)
+    whole = pd.date_range(first, last, freq=f"{step}min", inclusive="left")
+    wall = whole.tz_localize(None)
     until = last.tz_localize(None)
     if end:
         until = min(until, pd.Timestamp(end) + pd.Timedelta(days=1))
@@ -204,10 +198,10 @@ def store_meters(
         until = min(until, pd.Timestamp(start) + pd.DateOffset(years=1))
     since = pd.Timestamp(start) if start else until - pd.DateOffset(years=1)
     # A last stamp a little past midnight is common, and must not cost the first readings of a whole year.
-    index = index[(wall >= (since if start else since.floor("D"))) & (wall < until)]
+    index = whole[(wall >= (since if start else since.floor("D"))) & (wall < until)]
     if len(index) * step < 1440:
         raise InputError(
-            f"{source.files[0]}: less than a day of readings in the period. They run from {first:%Y-%m-%d} to "
+            f"{stored[0][1].files[0]}: less than a day of readings in the period. They run from {first:%Y-%m-%d} to "
             f"{last:%Y-%m-%d}; give more, or correct meters_start and meters_end."
         )
     notes = list(dict.fromkeys(note for _, reading in stored for note in reading.notes))
@@ -217,26 +211,20 @@ def store_meters(
             f"{index[-1]:%Y-%m-%d}; meters_start and meters_end choose another period."
         )
     parts = {name: count for counts, _ in stored for name, count in counts.items()}
-    layout = {
-        "start": index[0].isoformat(),
-        "timezone": str(zone),
-        "step": step,
-        "count": len(index),
-        "parts": parts,
-    }
+    layout = {"start": index[0].isoformat(), "timezone": str(zone), "step": step, "count": len(index), "parts": parts}
     missing = sum(reading.missing for _, reading in stored)
-    summary = replace(stored[0][1], frame=pd.DataFrame(index=index), notes=notes, files=source.files, missing=missing)
+    summary = replace(stored[0][1], frame=pd.DataFrame(index=whole), notes=notes, missing=missing)
+    summary.files = source.files or summary.files
     return Meters(folder, layout, scheduler), summary
 
 
 def read_labels(source: Source, customers: pd.Index) -> pd.Series:
     """Known groups to check segments against: the first column is the customer, the second the group."""
-    cells = next(published.tables(source, Questions(given_recipe("labels", {})))).cells.astype(str)
+    table = first_table(source)
+    cells = table.cells.astype(str)
     spelling = {same_name(name): name for name in customers}
     ids = [spelling.get(same_name(name), name) for name in cells.iloc[:, 0]]
     labels = cells.iloc[:, 1].str.strip().groupby(np.array(ids)).first()
     if not labels.index.isin(customers).any():
-        raise InputError(
-            f"{source.files[0]}: no id in its first column is a meter's, such as {customers[0]!r}. Correct the ids."
-        )
+        raise InputError(f"{table}: no id in its first column is a meter's, such as {customers[0]!r}. Correct the ids.")
     return labels[labels != ""]

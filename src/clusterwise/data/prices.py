@@ -3,14 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from clusterwise.data import published
 from clusterwise.data.catalogue import Source
 from clusterwise.data.clock import step_of
 from clusterwise.data.gaps import interpolate_short
-from clusterwise.data.reading import Reading
-from clusterwise.data.series import read_series
-from clusterwise.reading.questions import Questions
-from clusterwise.reading.recipe import given_recipe
+from clusterwise.data.reading import Reading, read_source
 
 
 def read_prices(
@@ -22,9 +18,8 @@ def read_prices(
     site_timezone: str | None = None,
 ) -> Reading:
     """`site_timezone` is the meters' clock, which serves where nothing says where the market is."""
-    known = {"site": site_timezone} | source.format
-    with Questions(given_recipe("prices", known, prices_format, timezone=timezone, unit=unit, zone=zone)) as questions:
-        reading = read_series(published.tables(source, questions), questions)
+    source = replace(source, format={"site": site_timezone} | source.format)
+    reading = read_source(source, "prices", prices_format, timezone=timezone, unit=unit, zone=zone)
     frame = interpolate_short(reading.frame, step_of(reading.frame.index))
     filled = frame["prices"].count() - reading.frame["prices"].count()
     notes = [f"Filled {filled} missing prices from their neighbours."] if filled else []

@@ -1,26 +1,11 @@
 """Catalogue data sets that need more than a layout to become tables."""
 
 import warnings
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from clusterwise.data.catalogue import Source
-from clusterwise.reading.files import read_tables
-from clusterwise.reading.questions import Questions
-from clusterwise.reading.table import Table
-
-
-def tables(source: Source, questions: Questions) -> Iterator[Table]:
-    """The tables of any source, one at a time."""
-    if source.reader:
-        yield Table(source.files[0], globals()[source.reader](source.files))
-    else:
-        for path in source.files:
-            yield from read_tables(path, questions)
 
 
 def repair_decimals(damaged: pd.Series) -> pd.Series:

@@ -1,1 +1,1 @@
-"""From any file to tidy records, in three steps that do not call back: describe, read, check."""
+"""From files and DataFrames to a tidy table. `read.read` is the way in, and only `clusterwise.data` takes it."""

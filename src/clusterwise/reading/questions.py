@@ -1,7 +1,9 @@
 """What a file leaves open. Questions are gathered through all three steps, and asked together."""
 
 import io
-from dataclasses import dataclass
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from ruamel.yaml import YAML
@@ -9,19 +11,22 @@ from ruamel.yaml import YAML
 from clusterwise.errors import InputError
 from clusterwise.reading.recipe import Recipe
 
-_MOST_ANSWERS = 8
+DOOR = 'If no format can describe the file, tidy it with pandas: see "A DataFrame" in docs/own-data.md.'
+_MOST_ANSWERS = 24
 
 
-def as_yaml(value: dict[str, Any]) -> str:
-    """Lines of a study file.
-
-    >>> as_yaml({"load_format": {"time": ["Day", "Hour"]}})
-    'load_format: {time: [Day, Hour]}'
-    """
+def as_yaml(parameter: str, value: Any) -> str:
+    """A line of a study file."""
     writer, stream = YAML(typ="safe", pure=True), io.StringIO()
     writer.default_flow_style, writer.width = True, 10**9
-    writer.dump(value, stream)
+    writer.dump({parameter: value}, stream)
     return stream.getvalue().strip()[1:-1]
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_literal(key)}: {_literal(own)}" for key, own in value.items()) + "}"
+    return repr(value) if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)
 
 
 @dataclass
@@ -29,9 +34,12 @@ class Question:
     cause: str
     parameter: str
     answers: list[Any]  # values of the parameter
+    is_form: bool = False  # then the one answer is our best guess, for the user to correct
 
-    def __str__(self) -> str:
-        lines = " or ".join(f"`{as_yaml({self.parameter: answer})}`" for answer in self.answers[:_MOST_ANSWERS])
+    def text(self, line: Callable[[str, Any], str] = as_yaml) -> str:
+        lines = " or ".join(f"`{line(self.parameter, answer)}`" for answer in self.answers[:_MOST_ANSWERS])
+        if self.is_form:
+            return f"{self.cause}\nCorrect our best guess, and set {lines}."
         return f"{self.cause} Set {lines}{', or the like' if len(self.answers) > _MOST_ANSWERS else ''}."
 
 
@@ -42,24 +50,33 @@ class OpenQuestions(InputError):
         super().__init__(questions)
         self.questions = questions
 
-    def __str__(self) -> str:
+    def _text(self, line: Callable[[str, Any], str]) -> str:
         if len(self.questions) == 1:
-            return str(self.questions[0])
-        text = " ".join(f"({number}) {question}" for number, question in enumerate(self.questions, 1))
+            return self.questions[0].text(line)
+        text = " ".join(f"({number}) {question.text(line)}" for number, question in enumerate(self.questions, 1))
         return f"{len(self.questions)} questions; answers for the same format share its braces. {text}"
 
+    def __str__(self) -> str:
+        return self._text(as_yaml)
 
+    def _render_traceback_(self) -> list[str]:
+        """In a notebook, the answers are lines for the parameter cell."""
+        return [self._text(lambda parameter, value: f"{parameter} = {_literal(value)}")]
+
+
+@dataclass
 class Questions:
     """Reading goes on with a stand-in for each answer. Leaving the `with` block raises whatever is open."""
 
-    def __init__(self, given: Recipe) -> None:
-        self.given = given
-        self.open: dict[str, Question] = {}  # by subject, so that a folder of like files asks once
+    given: Recipe
+    notes: list[str] = field(default_factory=list)  # what was repaired or assumed without asking
+    open: dict[str, Question] = field(default_factory=dict)  # by subject, so that a folder of like files asks once
 
-    def ask(self, place: object, cause: str, *answers: dict[str, Any]) -> None:
+    def ask(self, place: object, cause: str, *answers: dict[str, Any], is_form: bool = False) -> None:
         """A question that keys of the format answer."""
-        lines = [self.given.keys() | answer for answer in answers]
-        self.open.setdefault(next(iter(answers[0])), Question(f"{place}: {cause}", f"{self.given.kind}_format", lines))
+        formats = [self.given.keys() | answer for answer in answers]
+        question = Question(f"{place}: {cause}", f"{self.given.kind}_format", formats, is_form)
+        self.open.setdefault("roles" if is_form else next(iter(answers[0])), question)
 
     def ask_for(self, parameter: str, place: object, cause: str, *answers: str) -> None:
         """A question that a parameter of its own answers."""

@@ -8,12 +8,17 @@ import pandas as pd
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from clusterwise.errors import suggest
-from clusterwise.files import read_yaml, validated
+from clusterwise.files import DATA, read_yaml, validated
 
 
 @cache
 def time_zones() -> dict[str, str]:
     return {name.lower(): name for name in sorted(available_timezones())}
+
+
+@cache
+def country_zones() -> dict[str, str]:
+    return read_yaml(DATA / "zones.yml")
 
 
 def _time_zone(name: str) -> str:
@@ -51,6 +56,7 @@ class Format(BaseModel):
     end: Names | None = None
     step: Minutes | str | None = None
     dates: Annotated[str, Field(pattern="^(day|month|year)_first$|%"), AfterValidator(_date_pattern)] | None = None
+    swapped: bool | None = None
     periods: Minutes | None = None
     across: bool | None = None
     stamps: Literal["start", "middle", "end"] | None = None
@@ -58,6 +64,8 @@ class Format(BaseModel):
     period: Literal["day", "week", "month"] | None = None
     id: Names | None = None
     value: Names | None = None
+    count: bool | None = None
+    order: str | None = None
     wide: bool | None = None
     export: Names | None = None
     temperature: str | None = None
@@ -68,11 +76,15 @@ class Format(BaseModel):
     sum_over: Names | None = None
     decimal: Literal["point", "comma"] | None = None
     units: dict[str, str] | str | None = None
+    currency: Annotated[str, Field(pattern="^[A-Z]{3}$")] | None = None
     includes_vat: bool | None = None
     cumulative: bool | None = None
     sign: Literal["positive", "negative"] | None = None
     missing: Names | None = None
     zeros: Literal["readings", "gaps", "before_start"] | None = None
+    frozen: Literal["readings", "gaps"] | None = None
+    closed: bool | None = None
+    spellings: Literal["same", "different"] | None = None
     absent: Literal["missing", "zero", "repeat"] | None = None
     repeats: Literal["once", "add"] | None = None
     last: Literal["whole", "part"] | None = None
@@ -86,17 +98,28 @@ class Recipe(Format):
     layout: str = "general table"
     timezone: TimeZone | None = None
     unit: str | None = None
+    temperature_unit: str | None = None  # of the temperatures in a load file
     zone: str | None = None  # a market's bidding zone
     country: str | None = None
     site: TimeZone | None = None  # serves where neither `timezone` nor the file gives the local clock
     default_unit: str | None = None  # likewise for the unit
+    wanted_period: str | None = None  # what sales are added up to
     drivers: Names = []  # further columns of numbers to read
     groups: Names = []  # further columns of labels to read
     all_exports: bool = False  # the whole file is energy fed in
+    doubts: list[str] = []  # why the roles are only our best guess
 
     def keys(self) -> dict[str, Any]:
         """The keys that a user could have written."""
         return self.model_dump(include=set(Format.model_fields), exclude_none=True)
+
+    def unit_of(self, column: str) -> str | None:
+        return self.units.get(column) if isinstance(self.units, dict) else None
+
+    def beside(self, role: str) -> "Recipe":
+        """The recipe for the temperature or the forecast in a load file."""
+        kind = "temperature" if role == "temperature" else "load"
+        return self.model_copy(update={"kind": kind, "value": [getattr(self, role)], "sign": None, "zeros": None})
 
     @property
     def columns(self) -> list[str]:

@@ -77,6 +77,15 @@ def only(text: str, group: str, *allowed: str) -> bool:
     return not rest.strip()
 
 
+def is_total(name: str) -> bool:
+    """Whether a heading or a cell names a total: "Total sales" and "All stores" do, but "Total Fitness" does not."""
+    return only(name, "total", "meters", "sales", "value", "place")
+
+
 def same_name(name: object) -> str:
-    """Ids that differ only in letter case, spacing or a spreadsheet's .0 are one id."""
-    return "".join(str(name).casefold().split()).removesuffix(".0")
+    """What names share that differ only in letter case or spacing. A space between two digits counts.
+
+    >>> same_name("ab 12") == same_name("AB12"), same_name("M1 12") == same_name("M11 2")
+    (True, False)
+    """
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(str(name).casefold().split())).removesuffix(".0")

@@ -3,24 +3,17 @@
 import json
 import tempfile
 from contextlib import suppress
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from clusterwise.data.catalogue import catalogue, locate
-from clusterwise.data.load import read_load, read_temperature
-from clusterwise.data.meters import read_labels, store_meters
-from clusterwise.data.prices import read_prices
-from clusterwise.data.reading import Reading
-from clusterwise.data.sales import read_sales
+from clusterwise.data import OpenQuestions, Reading, as_yaml
+from clusterwise.data.catalogue import locate
+from clusterwise.data.inputs import read_input
+from clusterwise.data.meters import Meters, read_labels
 from clusterwise.errors import InputError
 from clusterwise.parameters import INPUTS
-from clusterwise.reading import describe
-from clusterwise.reading.files import read_tables
-from clusterwise.reading.questions import OpenQuestions, Question, Questions, as_yaml
-from clusterwise.reading.recipe import given_recipe
 from clusterwise.tariff.choice import check_current
 from clusterwise.tariff.contracts import read_contracts
 from clusterwise.tariff.exchange import exchange_prices
@@ -28,71 +21,46 @@ from clusterwise.tariff.exchange import exchange_prices
 Facts = dict[str, Any]
 
 
-def kind_of(name: str) -> str:
-    """What a file holds, from its layout or its headings."""
-    if name in catalogue():
-        return catalogue()[name]["kind"]
-    table = next(read_tables(locate(name, "load").files[0], Questions(given_recipe("load", {}))))
-    if kind := describe.kind_of(table):
-        return kind
-    raise InputError(f"{table}: its columns do not say what it holds. Add --as with one of {', '.join(INPUTS)}.")
-
-
-def _meters(given: dict[str, Any]) -> tuple[Reading, Facts]:
-    names = {"timezone": "meters_timezone", "unit": "meters_unit", "meters_format": "meters_format"}
-    names |= {"exports": "meters_exports", "start": "meters_start", "end": "meters_end"}
-    with tempfile.TemporaryDirectory() as folder:
-        settings: dict[str, Any] = {name: given.get(parameter) for name, parameter in names.items()}
-        meters, reading = store_meters(locate(given["meters"], "meters"), Path(folder), **settings)
-        totals, exported, starts = [], 0.0, []
-        for name in meters.layout["parts"]:
-            used, exports = meters.stored(name)
-            totals.append(used.sum())
-            starts.append(used.index[0])
-            exported += 0.0 if exports is None else exports.sum().sum()
+def _meter_facts(meters: Meters, labels: str | None) -> Facts:
+    """Of all the readings. Negative ones are energy fed in."""
+    totals, starts, exported = [], [], 0.0
+    for name in meters.layout["parts"]:
+        used, exports = meters.stored(name)
+        starts.append(used.first_valid_index() or used.index[-1])
+        totals.append(used.clip(lower=0).sum())
+        exported += totals[-1].sum() - used.sum().sum() + (0.0 if exports is None else exports.sum().sum())
     total = pd.concat(totals)
+    if labels:
+        read_labels(locate(labels, "labels"), total.index)
     facts = {"series": len(total), "names": list(total.index[:5]), "first_start": min(starts).isoformat()}
-    if "meters_labels" in given:
-        read_labels(locate(given["meters_labels"], "labels"), total.index)
-    return reading, facts | {"total": total.sum(), "total_export": exported}
-
-
-def _read(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:
-    """The reading, and the facts that are particular to its kind."""
-    if kind == "meters":
-        return _meters(given)
-    source, form, unit = locate(given[kind], kind), given.get(f"{kind}_format"), given.get(f"{kind}_unit")
-    if kind == "sales":
-        reading = read_sales(source, form, *(given.get(f"sales_{key}") for key in ("period", "drivers", "groups")))
-        frame = reading.frame
-        facts = {"series": frame.shape[1], "names": list(frame.columns[:5]), "period": frame.index.name}
-        return reading, facts | {"first_start": frame.index[0].start_time.isoformat(), "total": frame.sum().sum()}
-    if kind == "load":
-        weather = ("temperature", "temperature_unit", "temperature_format", "temperature_forecast")
-        load = read_load(
-            given[kind], given.get("load_timezone"), given.get("country"), unit, form, *map(given.get, weather)
-        )
-        hours = load.frame
-        facts = {"country": load.country, "faults": int(hours["fault"].sum()), "filled": int(hours["filled"].sum())}
-        facts["also"] = [column for column in ("temperature", "operator") if hours[column].notna().any()]
-        reading, values = load.reading, load.reading.frame["load"]
-        values = values.mask(hours["fault"].reindex(values.index, method="ffill", fill_value=True) | (values <= 0))
-    else:
-        if kind == "prices":
-            zones = (given.get("prices_zone"), form, given.get("meters_timezone"))
-            reading = read_prices(source, given.get("prices_timezone"), unit, *zones)
-        else:
-            reading = read_temperature(source, given.get("load_timezone"), unit, form)
-        facts, values = {"includes_vat": reading.includes_vat} if kind == "prices" else {}, reading.frame[kind]
-    return reading, {"series": 1, "first_start": values.first_valid_index().isoformat(), "mean": values.mean()} | facts
+    return facts | {"total": total.sum(), "total_export": exported}
 
 
 def _facts(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:
-    reading, own = _read(kind, given)
-    zone = getattr(reading.frame.index, "tz", None)
-    facts = {"step_minutes": reading.file_step or None, "timezone": zone and str(zone), "country": reading.country}
-    facts |= {"missing": reading.missing, "unit": reading.unit, "layout": reading.layout, "notes": reading.notes}
-    return reading, facts | own | {"recipe": reading.recipe.keys()}
+    with tempfile.TemporaryDirectory() as folder:
+        read = read_input(kind, given | {"scheduler": None}, Path(folder))
+        own = _meter_facts(read.meters, given.get("meters_labels")) if read.meters else {}
+    reading, frame = read.reading, read.reading.frame
+    zone, first = getattr(frame.index, "tz", None), frame.index[0]
+    if kind == "sales":
+        own = {"series": frame.shape[1], "names": list(frame.columns[:5]), "total": frame.sum().sum()}
+        own["period"], first = frame.index.name, first.start_time
+    elif kind != "meters":
+        values = read.load.measured if read.load else frame[kind]
+        own, first = {"series": 1, "mean": values.mean()}, values.first_valid_index()
+    if read.load:
+        hours = read.load.frame
+        own |= {"country": read.load.country, "faults": int(hours["fault"].sum()), "filled": int(hours["filled"].sum())}
+        own["also"] = [column for column in ("temperature", "operator") if hours[column].notna().any()]
+    if kind == "prices":
+        own["includes_vat"] = reading.includes_vat
+    facts = {
+        "first_start": first.isoformat(),
+        "step_minutes": reading.file_step or None,
+        "timezone": zone and str(zone),
+    }
+    facts |= {"country": reading.country, "missing": reading.missing, "unit": reading.unit, "layout": reading.layout}
+    return reading, facts | own | {"notes": reading.notes, "recipe": reading.recipe.keys()}
 
 
 def _comments(kind: str, reading: Reading, facts: Facts) -> list[str]:
@@ -105,7 +73,7 @@ def _comments(kind: str, reading: Reading, facts: Facts) -> list[str]:
     if isinstance(recipe.get("units"), dict) and len(units := set(recipe["units"].values())) == 1:
         recipe["units"] = units.pop()
     recipe |= {key: [*own[:5], "..."] for key, own in recipe.items() if isinstance(own, list) and len(own) > 6}
-    shown["recipe"] = as_yaml({f"{kind}_format": recipe})
+    shown["recipe"] = as_yaml(f"{kind}_format", recipe)
     return [f"{name:<12} {value}" for name, value in [*shown.items(), *(("note", note) for note in reading.notes)]]
 
 
@@ -119,11 +87,16 @@ def _contracts(given: dict[str, Any], prices: Reading | None) -> list[str]:
     return names
 
 
-def _stand_ins(questions: list[Question]) -> list[dict[str, str]]:
-    """Example answers, so that a file can be shown before its zone and unit are known."""
-    answers = {own.parameter: own.answers for own in questions if "format" not in own.parameter}
-    answers = {name: own if name.endswith("timezone") else own[:1] for name, own in answers.items()}
-    return [dict(zip(answers, choice, strict=True)) for choice in product(*answers.values())]
+def _preview(kind: str, given: dict[str, Any], error: OpenQuestions) -> list[str]:
+    """The reading under our first answers, so that a file can be shown before its zone, unit or roles are known."""
+    assumed = {own.parameter: own.answers[0] for own in error.questions if own.is_form or "format" not in own.parameter}
+    zones = [own.answers for own in error.questions if own.parameter.endswith("timezone")]
+    for zone in [*zones[0], "UTC"] if zones else [None]:  # the file's clock may change at another hour than a zone's
+        assumed |= {name: zone for name in assumed if name.endswith("timezone")}
+        said = ", ".join(as_yaml(name, value) for name, value in assumed.items())
+        with suppress(InputError):
+            return [*_comments(kind, *_facts(kind, given | assumed)), f"{'assumed':<12} {said}, until you say", ""]
+    return []
 
 
 def check(parameters: dict[str, Any], as_json: bool = False) -> str:
@@ -132,7 +105,8 @@ def check(parameters: dict[str, Any], as_json: bool = False) -> str:
     kinds = [kind for kind in INPUTS if kind in given]
     if not kinds:
         raise InputError("No input is set. Set load, meters or sales.")
-    readings, found, comments, questions = {}, {}, [], list[Question]()
+    readings, found, comments = {}, {}, []
+    questions: list[Any] = []
     zones: dict[str, str] = {}  # temperatures take the load's clock, and prices may take the meters'
     for kind in kinds:
         try:
@@ -141,30 +115,29 @@ def check(parameters: dict[str, Any], as_json: bool = False) -> str:
             comments += [*_comments(kind, readings[kind], found[kind]), ""]
         except OpenQuestions as error:
             questions += [question for question in error.questions if question not in questions]
-            for stand_ins in _stand_ins(error.questions):
-                zones |= {name: value for name, value in stand_ins.items() if name.endswith("timezone")}
-                with suppress(InputError):  # the file's clock may change at another hour than this zone's
-                    if stand_ins and not as_json:
-                        comments += _comments(kind, *_facts(kind, given | stand_ins))
-                        comments += [f"{'assumed':<12} {as_yaml(stand_ins)}, until you say", ""]
-                    break
+            comments += [] if as_json else _preview(kind, zones | given, error)
+            zones[f"{kind}_timezone"] = "UTC"
     if "contracts" in given or {"meters", "prices"} <= set(given):
         comments += [f"{'contracts':<12} {', '.join(_contracts(given, readings.get('prices')))}", ""]
     if as_json:
         if questions:
             raise OpenQuestions(questions)
         return json.dumps(found, indent=2)
-    comments += [f"{'question':<12} {question}" for question in questions]
+    comments += [f"{'question':<12} {question.text()}" for question in questions]
     comments.append("Save this as study.yml, fill in what is needed, then: clusterwise run study.yml")
-    lines = [f"# {' '.join(comment.splitlines())}".rstrip() for comment in comments]
+    lines = [f"# {line}".rstrip() for line in "\n".join(comments).splitlines()]
+    guesses = {question.parameter: question.answers[0] for question in questions if question.is_form}
     # Escapes keep the values whole even through a shell that recodes what it redirects.
-    for name, value in given.items():
-        lines.append(f"{name}: {json.dumps(value, ensure_ascii=False).encode('ascii', 'backslashreplace').decode()}")
+    for name, value in (given | guesses).items():
+        text = json.dumps(value, ensure_ascii=False).encode("ascii", "backslashreplace").decode()
+        lines.append(
+            f"{name}: {text}" + ("  # our best guess: check it against the columns above" if name in guesses else "")
+        )
     needed = {question.parameter: "see the questions above" for question in questions}
     for kind, partner in (("temperature", "load"), ("prices", "meters")):
         if kind in given:
             needed[partner] = "the file that these go with"
-    lines += [f"{name}:  # needed: {why}" for name, why in needed.items() if name not in given]
+    lines += [f"{name}:  # needed: {why}" for name, why in needed.items() if name not in given | guesses]
     if "load" in given and not found.get("load", {}).get("country") and "country" not in given:
         lines.append("country:  # for public holidays, such as GR or AU-VIC")
     return "\n".join(lines)

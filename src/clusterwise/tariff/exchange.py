@@ -5,19 +5,25 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from clusterwise.data import Reading
 from clusterwise.data.clock import local_days
-from clusterwise.data.reading import Reading
 from clusterwise.errors import InputError
 from clusterwise.tariff.contracts import Offers
 from clusterwise.tariff.magnitudes import check_exchange
 
+_WITH_CENTS = ("EUR", "USD", "AUD", "CAD", "NZD", "SGD", "HKD", "ZAR")
 _EDGE = pd.Timedelta(hours=2)  # a market's year and the local year differ by an hour or two at each end
 
 
 def exchange_prices(reading: Reading, offers: Offers) -> pd.Series:
     """The prices that were read, per MWh, in the offers' currency and without VAT."""
     file = reading.files[0]
-    if reading.unit.split("/")[0] not in (offers.currency, "currency"):
+    if reading.recipe.currency is None and offers.currency not in _WITH_CENTS:
+        raise InputError(
+            f"{file}: prices are in cents, but the contracts in {offers.currency}. Convert one, or if these are its "
+            "hundredths, name it as `currency` in prices_format."
+        )
+    if reading.recipe.currency not in (offers.currency, None):
         raise InputError(f"{file}: prices are in {reading.unit}, but the contracts in {offers.currency}. Convert one.")
     prices = reading.frame["prices"]
     check_exchange(prices, offers.currency, str(file))

@@ -5,24 +5,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from clusterwise.data import PER_EURO
 from clusterwise.errors import InputError
 
 if TYPE_CHECKING:
     from clusterwise.tariff.contracts import Offers, Parts
-
-# Roughly what a euro buys. Only the order of magnitude matters, and nothing is converted with these.
-_CURRENCIES = {
-    1: "EUR GBP CHF USD",
-    1.7: "AUD CAD NZD SGD BGN BAM",
-    4.5: "PLN RON ILS MYR AED SAR",
-    7.5: "DKK BRL CNY HKD",
-    11: "NOK SEK",
-    22: "CZK ZAR MXN",
-    120: "JPY ISK INR RSD",
-    400: "HUF",
-    1500: "KRW",
-}
-_PER_EURO = {code: rate for rate, codes in _CURRENCIES.items() for code in codes.split()}
 
 # Our limits, in euros. They leave room for critical-peak rates, and for margins that include network fees and taxes.
 _HIGHEST_PRICE = 3.0
@@ -66,8 +53,8 @@ def check_offers(offers: "Offers", file: str) -> None:
         for name, contract in offers.contracts.items()
         if _fixed_prices(contract) and not contract.spot
     }
-    if currency in _PER_EURO:
-        per_euro = _PER_EURO[currency]
+    if currency in PER_EURO:
+        per_euro = PER_EURO[currency]
     elif top_prices:  # in any other currency, the offers are held against each other
         per_euro = min(top_prices.values()) / _ORDINARY_PRICE
     else:
@@ -103,9 +90,9 @@ def check_offers(offers: "Offers", file: str) -> None:
 def check_exchange(prices: pd.Series, currency: str, file: str) -> None:
     """`prices` are per MWh."""
     high = prices.abs().quantile(0.95)
-    if currency not in _PER_EURO or not high > 0:
+    if currency not in PER_EURO or not high > 0:
         return
-    lowest, highest = (limit * _PER_EURO[currency] for limit in _EXCHANGE_RANGE)
+    lowest, highest = (limit * PER_EURO[currency] for limit in _EXCHANGE_RANGE)
     if not lowest <= high <= highest:
         likely = "kWh" if high < lowest else "MWh"
         raise InputError(

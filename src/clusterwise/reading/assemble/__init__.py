@@ -1,0 +1,1 @@
+"""Applying a recipe, and asking about a result that cannot be right."""

@@ -1,0 +1,234 @@
+"""Ask about a result that cannot be right. Statistics may raise a question here, but never decide."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clusterwise.reading.assemble.records import Records
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.result import Reading
+from clusterwise.reading.units import EXAMPLES, PER_EURO, find_unit
+from clusterwise.reading.words import has, is_total, only, plain
+
+_HOME_KW = 100  # about a gigawatt-hour a year
+_CUSTOMER_KW = 50_000  # a smelter may take more, but not half of all the customers in a file
+_LOWEST_PRICE, _HIGHEST_PRICE = 1, 3000  # euros for a MWh; the dearest days of 2022 stayed below 1,000
+
+
+def once(
+    rows: pd.DataFrame, place: object, questions: Questions, provisional: Any = False, *answers: dict
+) -> pd.DataFrame:
+    """The rule for overlaps: of rows with one index the last stands, but where firm ones differ, we ask first."""
+    if rows.index.is_unique:
+        return rows
+    repeated, levels = rows.index.duplicated(keep=False), list(range(rows.index.nlevels))
+    firm = rows[repeated & np.logical_not(provisional)].groupby(level=levels)
+    spread = firm.max() - firm.min()
+    clashes = np.argwhere(spread.to_numpy() > 1e-9)
+    if len(clashes) and questions.given.repeats != "once" and not questions.open:
+        when, name = spread.index[clashes[0, 0]], str(spread.columns[clashes[0, 1]])
+        when, name = when if isinstance(when, tuple) else (when, name)
+        cause = f"two different values{f' of {name!r}' if name else ''} for {when}. Is an `id` missing, or the `clock` "
+        cause += "wrong? If not, `once` keeps the later row, or the file that runs on longer."
+        questions.ask(place, cause, {"repeats": "once"}, *answers)
+    questions.notes.append("Rows that others repeat were counted once.")
+    return pd.concat([rows[~repeated], rows[repeated].groupby(level=levels).last()])
+
+
+def _contains(mains: pd.Series, circuits: pd.Series) -> bool:
+    """Mains are never below their circuits, and share even the steps that are unusual for the time of day."""
+    steps = pd.concat([mains, circuits], axis=1).diff()
+    unusual = steps - steps.groupby(steps.index.hour).transform("mean")
+    return (mains >= circuits).mean() > 0.98 and unusual.corr().iloc[0, 1] > 0.8
+
+
+def without_totals(place: object, frame: pd.DataFrame, is_wide: bool | None, questions: Questions) -> pd.DataFrame:
+    """The rule for totals: a series that is named so and is the others' sum goes. One sign alone is asked about."""
+    if frame.shape[1] < 2 or questions.given.ignore is not None:
+        return frame
+    sample = frame.tail(1000).fillna(0)
+    sums = sample.sum().sort_values(ascending=False)
+    totals = [name for name in sums.index[:3] if is_total(name)]
+    if totals and np.isclose(2 * sample[totals[0]], sample.sum(axis=1), rtol=0.02, atol=0.02).mean() > 0.9:
+        questions.notes.append(f"Left out {totals[0]!r}, which is the total of the other series.")
+        return frame.drop(columns=totals[0])
+    totals += [name for name in sums.index[sums > 1.5 * sums.median()].difference(totals) if has(name, "total")]
+    may_hold_mains = is_wide and questions.given.kind == "meters"
+    for count in (1, 2, 3) if may_hold_mains else (1,):  # mains have up to three phases
+        whole = sample[sums.index[:count]].sum(axis=1)
+        parts = sample.sum(axis=1) - whole
+        if not totals and (sums > 0).sum() > count + 1 and min(whole.nunique(), parts.nunique()) > 3:
+            is_total_of_rest = np.allclose(whole, parts, 1e-3) or may_hold_mains and _contains(whole, parts)
+            totals = list(sums.index[:count]) if is_total_of_rest else []
+    if totals:
+        alone = [{"value": totals, "wide": False}] if is_wide else []
+        cause = f"{' + '.join(map(repr, totals[:5]))} looks like a total of other series. Which are to be read?"
+        questions.ask(place, cause, {"ignore": totals}, {"ignore": []}, *alone)
+    return frame
+
+
+def _stray_dates(records: Records) -> None:
+    times = records.times.unique().sort_values()
+    gaps = np.diff(times.as_unit("s").asi8) / 86400
+    if len(gaps) > 1 and gaps.max() > max(300, 20 * np.quantile(gaps, 0.5, method="lower")):
+        before = gaps.argmax() + 1
+        if min(before, len(times) - before) <= max(1, len(times) / 100):
+            stray = times[0 if before < len(times) / 2 else -1]
+            problem = f"{stray:%Y-%m-%d} lies {gaps.max():,.0f} days from the other dates. Correct the mistyped year."
+            records.table.refuse(problem, records.rows[(records.times == stray).argmax()])
+
+
+def _markers(values: np.ndarray, extreme: float, kind: str) -> list[float]:
+    """The numbers around an extreme, if they seem to stand for missing values."""
+    is_nines = set(f"{abs(extreme):g}") <= {"9", "."}
+    could_be_far = abs(extreme) >= 999 or (extreme <= -99 and kind == "meters")
+    is_usual_marker = (extreme <= -99 and is_nines) or (extreme == -1 and kind == "meters")
+    if not (could_be_far or is_usual_marker):
+        return []
+    margin = 0.02 * abs(extreme)
+    is_near = (values > extreme - margin) & (values < extreme + margin)
+    low, high = (limit.reduce(values, axis=None, where=~is_near, initial=0) for limit in (np.fmin, np.fmax))
+    is_far = could_be_far and 0 < max(-low, high) * (5 if is_nines else 200) < abs(extreme)
+    is_only_negative = is_usual_marker and low == 0
+    markers = np.unique(values[is_near])
+    return markers.tolist() if len(markers) <= 3 and (is_far or is_only_negative) else []
+
+
+def _registers(records: Records, questions: Questions) -> None:
+    """The rule for registers: use goes up and down, but they nearly always rise. Unless the headings agree, we ask."""
+    rising, varying = False, False
+    for _, block in records.blocks:
+        window = pd.DataFrame(block.values[np.argsort(block.start)[max(0, len(block.start) // 2 - 250) :][:500]])
+        steps = window.ffill().diff()
+        rises, falls = (steps > 0).sum(), (steps < 0).sum()
+        varying |= (8 * falls > rises).any()
+        for column in window.columns[(rises >= 6) & (rises > 8 * falls)]:
+            is_long = rises[column] >= 24 and (falls[column] <= 1 or window[column].nunique() > 30)
+            rising |= is_long or window[column].min() > 50 * steps[column].where(steps[column] > 0).median()
+    if rising and not varying and all(has(name, "dial", "register", "total") for name in records.columns):
+        questions.notes.append("Read the values as a register's, since they keep rising.")
+    elif rising:
+        cause = "the values keep rising. Are they a register's, or each interval's use?"
+        questions.ask(records.table, cause, {"cumulative": True}, {"cumulative": False})
+    records.recipe.cumulative = bool(rising) or None
+
+
+def check_records(records: Records, questions: Questions) -> None:
+    table, recipe, values = records.table, records.recipe, records.values
+    _stray_dates(records)
+    if recipe.kind == "meters" and recipe.cumulative is None:
+        _registers(records, questions)
+    low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+    if low < 0 and recipe.kind in ("meters", "load", "sales") and recipe.sign is None and not recipe.all_exports:
+        use = values[~records.exported[records.key], : len(recipe.value or [])]
+        if (use < 0).sum() > 10 * (use > 0).sum():
+            cause = "nearly all values are negative. Is use written as a negative number, or is this energy fed in?"
+            questions.ask(table, cause, {"sign": "negative"}, {"sign": "positive"})
+    if recipe.missing is not None or recipe.kind in ("load", "temperature"):  # their faults are removed later
+        return
+    if markers := list(dict.fromkeys(_markers(values, low, recipe.kind) + _markers(values, high, recipe.kind))):
+        row = records.rows[(values == markers[0]).any(axis=1).argmax()]
+        cause = f"{markers[0]:.12g} in row {row} is far from all other values. Does it mark a missing one?"
+        markers = [int(own) if own % 1 == 0 else own for own in markers]
+        questions.ask(table, cause, {"missing": markers}, {"missing": []})
+
+
+def _likeness(frame: pd.DataFrame, recipe: Recipe) -> str | None:
+    """Why a few series seem to be one site's, and not customers of their own."""
+    names = " and ".join(map(repr, frame.columns))
+    night, noon = frame.between_time("23:00", "03:00"), frame.between_time("10:00", "15:00")
+    is_solar = (night.max() == 0) & (noon.mean() > 2 * frame.mean())
+    if is_solar.any() and not is_solar.all():
+        return f"{frame.columns[is_solar][0]!r} follows the sun."
+    if flows := [name for name in frame if only(name, "export", "meters") or only(name, "generation", "meters")]:
+        return None if len(flows) == frame.shape[1] else f"{flows[0]!r} is named like energy fed in."
+    if not recipe.wide:
+        return None
+    running = frame > 0
+    if running.sum(axis=1).max() == 1 and running.any().sum() > 1 and running.any(axis=1).mean() > 0.9:
+        return f"{names} take turns, as a meter's registers do."
+    if all(only(name, "register") for name in frame.columns):
+        return f"{names} are named like a meter's registers."
+    if all(name.startswith("column ") for name in frame.columns):
+        return "the columns have no headings."
+    if all(re.search(r"\d|\b[a-z]\b", plain(name)) for name in frame.columns):  # such as "Flat 2" or "Home B"
+        return None
+    if frame.shape[1] == 2 and (frame.corr().iloc[0, 1] > 0.98 or all(find_unit("meters", name) for name in frame)):
+        return f"{names} could be two measures of one site."
+    return None
+
+
+def _sites(place: object, frame: pd.DataFrame, recipe: Recipe, questions: Questions) -> None:
+    """Headings in an unknown language must not turn exports, registers or a cost into customers."""
+    if not 1 < frame.shape[1] <= 4 or questions.given.wide is not None or questions.open:
+        return
+    if recipe.id and frame.shape[1] == 2 and questions.given.id is None:
+        both = frame.dropna().to_numpy()
+        if len(both) < 0.9 * len(frame) < frame.count().sum() and (both[:, 0] == both[:, 1]).all():
+            cause = f"{frame.columns[0]!r} and {frame.columns[1]!r} continue each other. Are they one meter, or two?"
+            questions.ask(place, cause, {"id": [], "ignore": recipe.id, "files": "one_meter"}, {"id": recipe.id})
+    if likeness := _likeness(frame, recipe):
+        use, *_, other = frame.between_time("23:00", "03:00").max().sort_values(ascending=False, kind="stable").index
+        answers: list[dict] = [{"wide": bool(recipe.wide)}]
+        cause = f"{likeness} Are these meters of their own, as the first answer says?"
+        if recipe.wide:
+            answers += [{"value": use, "export": other}, {"wide": False}, *({"value": name} for name in frame)]
+        elif recipe.id:
+            answers += [{"id": [], "export_rows": {recipe.id[0]: other}}, {"ignore": [other]}]
+        if not recipe.wide:
+            cause += " If one file holds the energy fed in, give it as `meters_exports: FILE`."
+        questions.ask(place, cause, *answers)
+
+
+def _size(place: object, frame: pd.DataFrame, unit: str, recipe: Recipe, questions: Questions) -> None:
+    """Values that are a thousand times off. `frame` is in kWh for meters, and in `unit` for prices."""
+    if questions.given.units or questions.open:  # a stand-in for an answer may be the cause
+        return
+    stated = recipe.unit_of(recipe.columns[0]) or ""
+    sample = frame.iloc[:: len(frame) // 2000 * 2 + 1, :500].abs()
+    problem = None
+    if recipe.kind == "prices":
+        typical, high = sample.iloc[:, 0].quantile([0.5, 0.95])
+        in_cents = stated == "c/kWh"  # then euros taken for cents are only a hundred times off
+        per_euro = 1 if in_cents else PER_EURO.get(unit.split("/")[0], 12)
+        if 0 < high < _LOWEST_PRICE * (4 if in_cents else 1) or typical > _HIGHEST_PRICE * per_euro:
+            problem = f"a typical price would be {typical:,.2f} {unit}"
+    elif recipe.kind == "meters":
+        kwh = sample.mean().median()
+        kw = kwh * 3600 / (frame.index[1] - frame.index[0]).total_seconds()
+        is_like_a_home = frame.shape[1] < 5 and (sample.max() > 1.5 * sample.mean()).all()  # plants run more evenly
+        is_users_word = recipe.unit and not recipe.default_unit
+        is_said_large = stated.startswith(("M", "G")) and not recipe.unit
+        if not is_said_large and kw > (_HOME_KW if is_like_a_home or is_users_word else _CUSTOMER_KW):
+            problem = f"a typical meter would use {kw * 8760:,.0f} kWh a year"
+    if problem:
+        others = [other.replace("EUR", recipe.currency or "EUR") for other in EXAMPLES[recipe.kind]]
+        answers = [{"units": other} for other in others if other != stated] + [{"units": stated}]
+        questions.ask(place, f"in {stated}, {problem}. Which unit are the values really in?", *answers)
+
+
+def _thawed(reading: Reading, questions: Questions) -> pd.DataFrame:
+    """A system's load never stays at one value for a day. A meter that fails may repeat its last."""
+    load = reading.frame["load"]
+    lasts = load.groupby((load != load.shift()).cumsum()).transform("size")
+    is_frozen = (lasts * (load.index[1] - load.index[0]) >= pd.Timedelta(days=1)) & (load.diff() == 0) & (load != 0)
+    if not is_frozen.any() or is_frozen.mean() > 0.9 or reading.recipe.frozen == "readings":
+        return reading.frame
+    if reading.recipe.frozen is None:
+        cause = f"the load stays at {load[is_frozen].iloc[0]:g} for a day or more from {is_frozen.idxmax()}."
+        questions.ask(reading.files[0], f"{cause} Is that a gap?", {"frozen": "gaps"}, {"frozen": "readings"})
+    questions.notes.append(f"Took {is_frozen.sum():,} frozen values for gaps.")
+    return reading.frame.mask(is_frozen, axis=0)
+
+
+def check_series(reading: Reading, questions: Questions) -> None:
+    place, recipe = reading.files[0], reading.recipe
+    if recipe.kind == "meters":
+        reading.frame = without_totals(place, reading.frame, recipe.wide, questions)
+        _sites(place, reading.frame, recipe, questions)
+    elif recipe.kind == "load":
+        reading.frame = _thawed(reading, questions)
+    _size(place, reading.frame, reading.unit, recipe, questions)

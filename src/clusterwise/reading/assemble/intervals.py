@@ -1,0 +1,196 @@
+"""From stamps as written to intervals in UTC, and from intervals to a regular grid.
+
+Times are whole minutes since 1970 here, which keeps the arithmetic exact.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from clusterwise.errors import InputError
+from clusterwise.reading.formats.stamps import DAY, HOUR
+
+MAX_CELLS, MAX_YEARS = 500 * 10**6, 60
+_SHORTEST_RUN = 6  # fewer equal distances in a row are gaps, not a change of resolution
+
+
+def to_minutes(times: pd.DatetimeIndex) -> np.ndarray:
+    return times.as_unit("s").asi8 // 60
+
+
+def from_minutes(minutes: np.ndarray, timezone: str | None = None) -> pd.DatetimeIndex:
+    times = pd.DatetimeIndex(np.asarray(minutes, "int64").astype("datetime64[m]").astype("datetime64[us]"))
+    return times if timezone is None else times.tz_localize("UTC").tz_convert(timezone)
+
+
+def step_of(index: pd.DatetimeIndex) -> int:
+    """Minutes between the rows of a regular index."""
+    return int((index[1] - index[0]).total_seconds() // 60)
+
+
+@dataclass
+class Intervals:
+    """Readings of one or more series that share their stamps."""
+
+    start: np.ndarray
+    length: np.ndarray
+    values: np.ndarray  # rows by series
+
+    def take(self, which: np.ndarray) -> "Intervals":
+        return Intervals(self.start[which], self.length[which], self.values[which])
+
+
+def interval_lengths(stamps: np.ndarray, ends: bool = False) -> np.ndarray:
+    """The resolution around each stamp, which may change along a file.
+
+    >>> interval_lengths(np.r_[0:420:60, 420:530:15, 600]).tolist()
+    [60, 60, 60, 60, 60, 60, 60, 15, 15, 15, 15, 15, 15, 15, 15, 15]
+    """
+    if ends:
+        return interval_lengths(-stamps)
+    distinct, position = np.unique(stamps, return_inverse=True)
+    distance = pd.Series(np.diff(distinct))
+    if distance.nunique() <= 1:
+        return np.full(len(stamps), HOUR if distance.empty else distance[0])
+    run = distance.groupby((distance != distance.shift()).cumsum()).transform("size")
+    steady = (run >= _SHORTEST_RUN) & (distance <= max(HOUR, distance.mode()[0]))
+    # So is a short stretch of longer distances between the finest readings.
+    finest = distance == distance[steady].min()
+    steady &= finest | ~(finest.cummax() & finest[::-1].cummax()) | (run * distance >= 2 * DAY)
+    steps = distance.where(steady).ffill().bfill().fillna(distance.mode()[0])
+    lengths = np.minimum(steps, distance).to_numpy(int)
+    return np.append(lengths, int(steps.iloc[-1]))[position]
+
+
+def on_steps(stamps: np.ndarray) -> np.ndarray:
+    """Loggers stamp their readings a minute or two late.
+
+    >>> on_steps(np.array([1, 15, 32, 46])).tolist(), on_steps(np.array([0, 15, 31, 45, 60])).tolist()
+    ([0, 15, 30, 45], [0, 15, 30, 45, 60])
+    """
+    distance = np.abs(np.diff(stamps[:1000]))
+    if len(distance) < 3 or np.median(distance) < 13 or not (distance % 5).any():
+        return stamps
+    nearest = (stamps + 7) // 15 * 15
+    return nearest if np.abs(stamps - nearest).max() <= 2 else stamps
+
+
+def without_false_changes(energy: Intervals) -> np.ndarray:
+    """Lengths, given that a reading four times as long holds about four times the energy. If not, rows are missing."""
+    lengths, counts = np.unique(energy.length, return_counts=True)
+    lengths, result = lengths[counts >= _SHORTEST_RUN], energy.length.copy()
+    for length in lengths[1:]:  # meters do change to a finer step, so only longer readings after that are in doubt
+        is_short = energy.length == lengths[0]
+        is_long = (energy.length == length) & (energy.start > energy.start[is_short].min())
+        if is_long.any():
+            near = np.abs(energy.start - energy.start[is_long].min()) < 7 * DAY  # seasons differ more than lengths
+            long, short = (pd.Series(energy.values[near & own].ravel()).abs().mean() for own in (is_long, is_short))
+            result[is_long] = lengths[0] if long < short * np.sqrt(length / lengths[0]) else length
+    return result
+
+
+def _in_utc(wall: np.ndarray, clock: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The earlier and the later meaning of each wall-clock time, and whether the clock skips it."""
+    times = from_minutes(wall)
+    first, second = (
+        times.tz_localize(clock, ambiguous=np.full(len(wall), summer), nonexistent="NaT") for summer in (True, False)
+    )
+    skipped = np.asarray(first.isna())
+    # A skipped time is read on the clock from before the change.
+    after = times[skipped] - pd.Timedelta(hours=3)
+    meanings = np.sort([to_minutes(first), to_minutes(second)], axis=0)
+    meanings[:, skipped] = to_minutes(after.tz_localize(clock)) + 3 * HOUR
+    return meanings[0], meanings[1], skipped
+
+
+def localise(wall: Intervals, clock: str, ends: bool, additive: bool, notes: list[str]) -> tuple[Intervals, bool]:
+    """Place wall-clock stamps, in file order, in UTC, and say whether they ignore the clock's changes.
+
+    Energy (`additive`) is neither lost nor invented.
+    """
+    options = []
+    # An interval that ends as the clock changes is labelled on the new clock by some files, on the old by others.
+    for early in (0, wall.length) if ends else (0,):
+        stamp = wall.start - early
+        first, second, skipped = _in_utc(stamp, clock)
+        repeat = pd.Index(stamp).duplicated()
+        faults = skipped.sum() + (repeat & (first == second)).sum()
+        shift = wall.length * ends - early
+        options.append((faults, stamp, first - shift, second - shift, skipped, repeat))
+    _, stamp, first, second, skipped, repeat = min(options, key=lambda option: option[0])
+    placed = replace(wall, start=np.where(repeat, second, first))
+    alone = (first != second) & ~pd.Index(stamp).duplicated(keep=False)
+    stray = skipped & ~np.isnan(wall.values).all(axis=1)
+    springs_forward = (np.diff((wall.start - placed.start)[np.argsort(placed.start)]) == HOUR).any()
+    ignores_changes = stray.any() or (alone.any() and not springs_forward)
+    result = placed.take(~skipped) if skipped.any() else placed
+    if stray.any():
+        fate = "their energy went to the next hour" if additive else "they were left out"
+        notes.append(f"Some rows lie in hours that {clock} skips; {fate}.")
+    if not additive:
+        return result, ignores_changes
+    for row in np.flatnonzero(stray) if len(result.start) else []:
+        target = np.abs(result.start - placed.start[row]).argmin()
+        both = np.array([result.values[target], placed.values[row]])
+        result.values[target] = np.where(np.isnan(both).all(axis=0), np.nan, np.nansum(both, axis=0))
+    if alone.any():
+        notes.append("Some rows stand for both passes of a repeated hour; their energy was shared.")
+        result.values[alone[~skipped]] /= 2
+        twins = replace(result.take(alone[~skipped]), start=second[alone])
+        result = Intervals(*map(np.concatenate, zip(vars(result).values(), vars(twins).values(), strict=True)))
+    return result, ignores_changes
+
+
+def check_grid(place: object, first: pd.Timestamp, last: pd.Timestamp, cells: int, readings: int) -> None:
+    """Call this before a regular grid of so many `cells` is allocated."""
+    nearly_empty = cells > 20 * 10**6 and cells > 50 * readings
+    if cells > MAX_CELLS or nearly_empty or last.year - first.year > MAX_YEARS:
+        raise InputError(
+            f"{place}: {readings:,} values from {first:%Y-%m-%d} to {last:%Y-%m-%d} need a grid of {cells:,}. "
+            f"The limits are {MAX_YEARS} years and {MAX_CELLS:,} cells, or fewer if nearly all are empty. "
+            "Look for a mistyped year, or split the meters over Parquet files."
+        )
+
+
+def on_grid(readings: Intervals, step: int, timezone: str, additive: bool) -> pd.DataFrame:
+    """Resample to `step` minutes: energy is summed or spread evenly, anything else averaged or held."""
+    start, values = readings.start, readings.values
+    pieces = np.maximum(1, np.round(readings.length / step).astype(int))
+    origin = start[0]
+    if readings.length[0] < step:  # finer readings are gathered into the local clock's hours
+        origin -= to_minutes(from_minutes(start[:1], timezone).tz_localize(None))[0] % step
+    slot = (start - origin) // step
+    count = slot[-1] + pieces[-1]
+    if pieces.max() > 1:
+        values = np.repeat(values / pieces[:, None] if additive else values, pieces, axis=0)
+        slot = np.repeat(slot - np.cumsum(pieces) + pieces, pieces) + np.arange(pieces.sum())
+    frame = pd.DataFrame(values, index=slot, copy=False)
+    if frame.index.has_duplicates:
+        groups = frame.groupby(level=0)
+        frame = groups.sum(min_count=1) if additive else groups.mean()
+    frame = frame if len(frame) == count else frame.reindex(range(count))
+    return frame.set_axis(from_minutes(origin + step * np.arange(count), timezone).rename("time"))
+
+
+def regrid(frame: pd.DataFrame, step: int, additive: bool) -> pd.DataFrame:
+    """Bring a regular frame to another step."""
+    if step == step_of(frame.index):
+        return frame
+    lengths = np.full(len(frame), step_of(frame.index))
+    readings = Intervals(to_minutes(frame.index), lengths, frame.to_numpy(float))
+    return on_grid(readings, step, str(frame.index.tz), additive).set_axis(frame.columns, axis=1)
+
+
+def side_by_side(frames: list[pd.DataFrame], step: int, place: object) -> pd.DataFrame:
+    """Join frames with different columns on one regular index."""
+    first, last = min(frame.index[0] for frame in frames), max(frame.index[-1] for frame in frames)
+    cells = (last - first) // pd.Timedelta(minutes=step) * sum(frame.shape[1] for frame in frames)
+    check_grid(place, first, last, cells, sum(frame.size for frame in frames))
+    if any(((frame.index - first).total_seconds() % (60 * step)).any() for frame in frames):
+        raise InputError(f"{place}: the series start at different minutes of their {step}-minute step. Align them.")
+    index = pd.date_range(first, last, freq=f"{step}min", name="time")
+    if len(frames) == 1:
+        return frames[0].reindex(index)
+    values = np.hstack([frame.reindex(index).to_numpy() for frame in frames])
+    return pd.DataFrame(values, index, np.concatenate([frame.columns for frame in frames]), copy=False)

@@ -1,0 +1,95 @@
+"""Several files as one input: a file for each meter, for each year, or both."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from clusterwise.errors import InputError
+from clusterwise.reading.assemble.checks import once
+from clusterwise.reading.assemble.intervals import regrid, side_by_side, step_of
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.result import Reading
+from clusterwise.reading.words import same_name
+
+_DATES_AND_COPIES = r"[-_ ]*(?<!\d)(19|20)\d\d([-_]?\d\d)*(?!\d)| ?\(\d+\)$|[-_ ]+copy$"
+
+
+def _merge(files: list[tuple[Path, pd.DataFrame]], step: int, questions: Questions) -> pd.DataFrame:
+    """Different series side by side, and the same series one after another. The file that runs longest comes last."""
+    zone, additive = files[0][1].index.tz, questions.given.kind == "meters"
+    frames = [regrid(frame.tz_convert(zone), step, additive) for _, frame in files]
+    holders, alike = defaultdict(list), defaultdict(list)
+    for number, frame in enumerate(frames):
+        for name in frame.columns:
+            holders[name].append(number)
+    for name, numbers in holders.items():
+        alike[tuple(sorted(numbers, key=lambda number: frames[number].index[-1]))].append(name)
+    parts = []
+    for group, names in alike.items():
+        place = " and ".join(str(files[number][0]) for number in group[:3])
+        parts.append(once(pd.concat([frames[number][names] for number in group]), place, questions).sort_index())
+    return side_by_side(parts, step, files[0][0])[list(holders)]
+
+
+def _could_be_one(readings: list[Reading]) -> bool:
+    """Whether the files follow each other, or mostly agree where they overlap."""
+    series = sorted((reading.frame.iloc[:, 0] for reading in readings), key=lambda own: own.index[0])
+    differences = ((later - earlier).dropna().abs() for earlier, later in pairwise(series))
+    return all(len(own) < 3 or (own < 1e-9).mean() > 0.8 for own in differences)
+
+
+def _name_meters(readings: list[Reading], questions: Questions) -> None:
+    """A file that does not name its meter gives it its own name: home_2022.csv and home_2023.csv hold `home`."""
+    alike, answer = defaultdict(list), questions.given.files
+    for reading in readings:
+        alike[re.sub(_DATES_AND_COPIES, "", reading.name), reading.files[0].parent].append(reading)
+    in_doubt = len(alike) > 1 and _could_be_one([group[0] for group in alike.values()])
+    counts = Counter(reading.name for reading in readings)
+    for (name, folder), group in alike.items():
+        is_one = len(group) > 1 and answer != "separate" and _could_be_one(group)
+        in_doubt |= not is_one and len({reading.frame.index[0] for reading in group}) > 1
+        for reading in group:
+            label = (name or folder.name) if is_one else reading.name
+            label = f"{folder.name}/{label}" if counts[reading.name] > 1 else label
+            reading.frame.columns = [readings[0].files[0].parent.absolute().name if answer == "one_meter" else label]
+            if reading.exports is not None:
+                reading.exports.columns = reading.frame.columns
+    if in_doubt and answer is None:
+        cause = f"this and {readings[-1].name} name no meter, and could be downloads of the same one."
+        questions.ask(readings[0].files[0], cause, {"files": "one_meter"}, {"files": "separate"})
+
+
+def join(readings: list[Reading], exports: list[Reading], questions: Questions) -> Reading:
+    """`exports` are the files of `meters_exports`."""
+    _name_meters([reading for reading in readings if list(reading.frame.columns) == [""]], questions)
+    found = {reading.unit: reading.files[0] for reading in readings}
+    if len(found) > 1:
+        raise InputError("The files differ in unit: " + "; ".join(f"{p} is {u}" for u, p in found.items()) + ".")
+    step = int(np.gcd.reduce([step_of(reading.frame.index) for reading in readings]))
+    used = [(own.files[0], own.frame) for own in readings if own.frame.shape[1]]
+    fed_in = [(own.files[0], own.exports) for own in readings + exports if own.exports is not None]
+    if not used:
+        raise InputError(
+            f"{readings[0].files[0]}: holds only energy fed in. Give it as meters_exports, beside the use. "
+            "If it is use, set the format's `value`, and `export_rows: {}`."
+        )
+    spelling: dict[str, str] = {}
+    fold = str if questions.given.spellings == "different" else same_name
+    for _, frame in used:
+        names = [spelling.setdefault(fold(name), name) for name in frame.columns]
+        frame.columns = names if len(set(names)) == len(names) else frame.columns
+    for path, frame in fed_in:  # one site's production may have an id of its own
+        only_one = next(iter(spelling.values())) if len(spelling) == frame.shape[1] == 1 else ""
+        names = [spelling.get(fold(name or path.stem), only_one) for name in frame.columns]
+        if "" in names:
+            stranger = frame.columns[names.index("")] or path.stem
+            raise InputError(f"{path}: {stranger!r} feeds energy in, but no meter has that id. Give it its meter's.")
+        frame.columns = names
+    files = list(dict.fromkeys(reading.files[0] for reading in readings + exports))
+    frame, fed = _merge(used, step, questions), _merge(fed_in, step, questions) if fed_in else None
+    return replace(readings[0], frame=frame, exports=fed, files=files)

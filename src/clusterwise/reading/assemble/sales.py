@@ -1,0 +1,197 @@
+"""Sales by week or month: periods by series, NaN where a product was not on sale or its figure is missing."""
+
+import numpy as np
+import pandas as pd
+
+from clusterwise.errors import InputError
+from clusterwise.reading.assemble.checks import once, without_totals
+from clusterwise.reading.assemble.intervals import check_grid
+from clusterwise.reading.assemble.records import Records
+from clusterwise.reading.formats.table import Table
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.result import Reading
+from clusterwise.reading.words import has, same_name
+
+MAX_PRODUCTS = 100_000
+_DAY = pd.Timedelta(days=1)
+
+
+def _copies(table: Table, recipe: Recipe, questions: Questions) -> np.ndarray:
+    """Transactions may look alike. Whole days that stand twice in a file come from overlapping exports."""
+    if recipe.period != "day" or recipe.across or recipe.repeats == "add":
+        return np.array([])
+    days = table.distinct(next(iter(recipe.parts.values())))[0]
+    share = table.cells.duplicated(keep=False).groupby(days).transform("mean")
+    if len(set(days[share == 1])) < max(2, days.max() / 100):
+        return np.array([])
+    if recipe.repeats is None:
+        cause = "all the rows of this day and of others stand twice. Are they copies, or to be added?"
+        questions.ask(f"{table}, row {share.idxmax()}", cause, {"repeats": "once"}, {"repeats": "add"})
+    place = table.cells[share >= 0.5].groupby(list(table.cells), dropna=False).cumcount()  # an export may end at noon
+    return place.index[place % 2 == 1].to_numpy()
+
+
+def _rows(files: list[Records], questions: Questions) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row for each figure, with its drivers in numbered columns; and the keys of the series, which it numbers."""
+    rows, keys = [], []
+    for number, records in enumerate(files):
+        recipe, path = records.recipe, records.table.path
+        width, own = len(records.columns) if recipe.wide else 1, records.keys
+        if recipe.wide:
+            own = pd.DataFrame({"product": records.columns}, records.columns)
+        elif not recipe.id:
+            name = path.parent.absolute().name if len(files) > 1 and recipe.files != "separate" else path.stem
+            own = pd.DataFrame({"product": name}, [name] * len(records.keys))
+        sales = records.values if recipe.wide else pd.DataFrame(records.values).sum(axis=1, min_count=1).to_numpy()
+        part = pd.DataFrame(records.drivers.repeat(width, axis=0)).assign(file=number, sales=sales.ravel())
+        part["series"] = sum(map(len, keys)) + (np.tile(np.arange(width), len(sales)) if recipe.wide else records.key)
+        part["date"] = records.times.repeat(width)
+        part["days"] = 0 if records.length is None else records.length.repeat(width) // 1440  # to the row's last day
+        rows.append(part[~np.isin(records.rows.repeat(width), _copies(records.table, recipe, questions))])
+        keys.append(own)
+    figures, every = pd.concat(rows, ignore_index=True), pd.concat(keys)
+    names = every.index.unique()
+    alike = names[names.map(same_name).duplicated(keep=False)].sort_values(key=lambda own: own.map(same_name))
+    if len(alike) and questions.given.spellings is None:
+        cause = f"{alike[0]!r} and {alike[1]!r} differ only in letter case or spacing. Are such names one product?"
+        questions.ask(files[0].table, cause, {"spellings": "same"}, {"spellings": "different"})
+    numbers = pd.factorize(every.index.map(same_name) if questions.given.spellings == "same" else every.index)[0]
+    return figures.assign(series=numbers[figures["series"]]), every[~pd.Index(numbers).duplicated()]
+
+
+def _frequency(rows: pd.DataFrame, recipe: Recipe, period: str, place: object) -> str:
+    if recipe.period not in ("day", period):
+        raise InputError(
+            f"{place}: its rows are {recipe.period}s, which do not add up to {period}s. Remove sales_period."
+        )
+    if period == "month" or recipe.period == "day":
+        return "M" if period == "month" else "W-SUN"
+    date, heading = rows["date"].mode()[0], " ".join(recipe.parts.values())
+    starts = rows["days"].any() or has(heading, "start") or (date.day_of_week == 0 and not has(heading, "end"))
+    return f"W-{(date - _DAY if starts else date).day_name()[:3].upper()}"
+
+
+def _once(rows: pd.DataFrame, files: list[Records], names: pd.Index, questions: Questions) -> pd.DataFrame:
+    """Leave out what overlapping exports, or repeated rows of weeks or months, would count twice."""
+    recipe, when = files[0].recipe, "date" if files[0].recipe.period == "day" else "period"
+    is_alone = recipe.period == "day" and len(files) == 1
+    if recipe.repeats == "add" or recipe.sum_over or recipe.count and when == "period" or is_alone:
+        return rows
+    if when == "date":  # of a day's transactions, all in one file count
+        days = rows.groupby(["file", "series", "date", "period"])
+        rows = days.mean().assign(sales=days["sales"].sum(min_count=1)).reset_index()
+    rows = rows.assign(reach=rows.groupby("file")["date"].transform("max")).sort_values("reach", kind="stable")
+    is_cut_short = (rows["date"] == rows["reach"]) & (rows["reach"] < rows["reach"].max()) & (when == "date")
+    answers = [{"repeats": "add"}] + ([] if recipe.id or recipe.wide or len(files) == 1 else [{"files": "separate"}])
+    figures = rows[["sales"]].set_axis(pd.MultiIndex.from_arrays([rows[when], names[rows["series"]]]))
+    place = " and ".join(str(records.table) for records in files[:3])
+    sales = once(figures, place, questions, is_cut_short.to_numpy(), *answers)["sales"]
+    is_last = ~figures.index.duplicated(keep="last")
+    return rows[is_last].assign(sales=sales.reindex(figures.index[is_last]).to_numpy())
+
+
+def _holes(rows: pd.DataFrame, recipe: Recipe, place: object, questions: Questions) -> pd.DatetimeIndex:
+    """The days that are missing from daily rows: over a week on which nothing sold, though most days see sales."""
+    days = pd.DatetimeIndex(rows.loc[rows["sales"].fillna(0) != 0, "date"].unique()).sort_values()
+    gaps = pd.Series(np.diff(days) / _DAY, days[:-1])
+    gaps = gaps[gaps > max(8, 5 * gaps.quantile(0.9))]
+    holes = pd.DatetimeIndex([day + number * _DAY for day, gap in gaps.items() for number in range(1, int(gap))])
+    if holes.empty or recipe.closed is False:
+        return holes
+    # A short break in the summer or at New Year is a holiday.
+    in_season = holes.month.isin([7, 8]) | (holes.day_of_year > 352) | (holes.day_of_year < 10)
+    cause = f"nothing sold on {len(holes)} days, in breaks of over a week; the first starts on {holes[0]:%Y-%m-%d}."
+    if recipe.closed is None and not (in_season.all() and len(holes) < 0.03 * len(days)):
+        questions.ask(place, f"{cause} Was the shop closed, or are rows missing?", {"closed": True}, {"closed": False})
+    questions.notes.append(f"Took the shop for closed, as {cause} If rows are missing, set `closed` to false.")
+    return holes[:0]
+
+
+def _part_periods(rows: pd.DataFrame, recipe: Recipe) -> list[pd.Period]:
+    """A first or last period that the dates show to be covered only in part."""
+    sold = rows.dropna(subset="sales").drop_duplicates("date").sort_values("date")
+    days, (first, last) = sold["date"] + sold["days"] * _DAY, sold["period"].iloc[[0, -1]]
+    if recipe.period == "day":
+        quiet = days.diff().quantile(0.9)  # such as a weekend, but not the one holiday
+        slack = 2 * _DAY if first.freqstr == "M" else 0 * _DAY  # shops are shut at New Year
+        uncovered = {first: days.iloc[0] - first.start_time - slack, last: last.end_time.normalize() - days.iloc[-1]}
+        parts = [period for period, time in uncovered.items() if time >= quiet]
+    else:
+        # Where all rows are dated by their period's first day, or by about its last, an odd last one is "to date".
+        passed, left = (days - sold["period"].dt.start_time).dt.days, (sold["period"].dt.end_time - days).dt.days
+        odd = passed.iloc[:-1].max() == 0 or left.iloc[:-1].max() < min(left.iloc[-1], 4)
+        parts = [last] if len(days) > 2 and odd and passed.iloc[-1] > 0 and left.iloc[-1] > 0 else []
+    return [period for period in parts if period != last or recipe.last != "whole"]
+
+
+def _low_periods(frame: pd.DataFrame, recipe: Recipe, place: object, questions: Questions) -> list[pd.Period]:
+    """Last periods that are still running or yet to come look like any others, but for their size."""
+    totals = frame.loc[:, frame.iloc[-1].notna()].sum(axis=1)
+    count = max(1, int((totals[::-1] == 0).cumprod().sum()))
+    last, earlier = totals.iloc[-count], totals.iloc[-count - 53 : -count]
+    spread = (earlier - earlier.median()).abs().median()
+    is_low = last < min(0.7 * earlier.min(), earlier.median() - 5 * spread) and recipe.period != "day"
+    if recipe.last is None and len(earlier) > 4 and (is_low or last == 0 < earlier.min()):
+        cause = (
+            f"{totals.index[-count]} has {last / earlier.median():.0%} of the usual sales. Is it covered only in part?"
+        )
+        questions.ask(place, cause, {"last": "part"}, {"last": "whole"})
+    return list(totals.index[-count:]) if recipe.last == "part" else []
+
+
+def _grid(rows: pd.DataFrame, column: object, periods: pd.PeriodIndex, names: pd.Index, mean: bool) -> pd.DataFrame:
+    """The sum or the mean of a column, for each period and series."""
+    known = rows[column].notna().to_numpy()
+    cell = ((rows["period"].array.asi8 - periods[0].ordinal) * len(names) + rows["series"].to_numpy())[known]
+    count = np.bincount(cell, minlength=len(periods) * len(names))
+    total = np.bincount(cell, rows[column].to_numpy()[known], len(count))
+    values = np.where(count > 0, total / count.clip(1) if mean else total, np.nan)
+    return pd.DataFrame(values.reshape(len(periods), -1), periods, names)
+
+
+def to_sales(files: list[Records], questions: Questions) -> Reading:
+    rows, keys = _rows(files, questions)
+    recipe, place, names, notes = files[0].recipe, files[0].table, keys.index, questions.notes
+    if len(names) > MAX_PRODUCTS:
+        place.refuse(f"{len(names):,} series are past the limit of {MAX_PRODUCTS:,}. Check the id column.")
+    if rows["sales"].isna().all():
+        place.refuse("there are no sales figures. Export the data again.")
+    period = recipe.wanted_period or ("week" if recipe.period == "week" else "month")
+    rows["period"] = rows["date"].dt.to_period(_frequency(rows, recipe, period, place))
+    periods = pd.period_range(rows["period"].min(), rows["period"].max(), name=period)
+    check_grid(place, periods[0].start_time, periods[-1].end_time, len(periods) * len(names), len(rows))
+    kept = _once(rows, files, names, questions)
+    frame = _grid(kept, "sales", periods, names, mean=False)
+    frame = without_totals(place, frame.loc[: frame.last_valid_index()], recipe.wide, questions)
+    parts = _part_periods(kept, recipe)
+    if frame.index[-1] not in parts or recipe.last:
+        parts += _low_periods(frame, recipe, place, questions)
+    if recipe.absent != "missing" and not recipe.across:
+        has_row = _grid(kept, "file", periods, names, mean=True).notna().loc[frame.index, frame.columns]
+        on_sale = has_row.cummax()
+        # A table that writes its zeros shows a product's end by having no more rows. Others never show it.
+        if recipe.period != "day" and recipe.absent != "zero":
+            on_sale = on_sale.mul(has_row.any(axis=1), axis=0)
+            if (kept["sales"] == 0).any():
+                on_sale &= has_row[::-1].cummax()[::-1]
+        unsold = on_sale & ~has_row
+        if unsold.any(axis=None):
+            frame = frame.mask(unsold, 0.0)
+            notes.append(f"Counted {unsold.sum().sum():,} {period}s without a row as no sales.")
+    if recipe.period == "day":
+        incomplete = _holes(kept, recipe, place, questions).to_period(periods.freq).unique()
+        notes += [f"{own} lacks some days, and counts as missing." for own in incomplete]
+        frame.loc[incomplete] = np.nan
+    notes += [f"Left out {part}, which the rows cover only in part." for part in parts]
+    frame = frame.drop(parts)
+    if frame.isna().all(axis=None):
+        raise InputError(f"{place}: the rows cover no whole {period}. Export a longer history.")
+    frame = frame.loc[frame.first_valid_index() : frame.last_valid_index()]
+    known = {
+        name: _grid(kept, number, periods, names, mean=True).loc[frame.index[0] :, frame.columns]
+        for number, name in enumerate(questions.given.drivers)
+    }
+    keys = keys.loc[frame.columns].rename(columns=dict(zip(recipe.groups, questions.given.groups, strict=True)))
+    paths = list(dict.fromkeys(records.table.path for records in files))
+    return Reading(frame, "as in the file", recipe, 0, paths, drivers=known, keys=keys)

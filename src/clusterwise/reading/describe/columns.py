@@ -1,0 +1,185 @@
+"""The columns of numbers: the values, the energy fed in, and those that are left out."""
+
+import re
+
+import pandas as pd
+
+from clusterwise.reading.describe.rows import OtherCommodity, free_columns
+from clusterwise.reading.formats.table import Table
+from clusterwise.reading.questions import DOOR, Questions
+from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.units import FOREIGN, find_unit, in_brackets
+from clusterwise.reading.words import has, is_total, only, plain
+
+_QUALIFIERS = ("value", "register", "total", "product")
+_NOT_VALUES = {
+    "meters": ("other", "prices", "temperature", "commodity"),
+    "sales": ("other", "prices", "temperature", "driver"),
+    "load": ("other", "prices", "temperature", "forecast", "generation"),
+}
+
+
+def _is_generic(heading: str, kind: str) -> bool:
+    """Whether a heading says what is measured, and not whose it is: `kWh` or `Quantity`, but not `Bakery (kWh)`."""
+    if not plain(heading):
+        return kind == "meters" and find_unit(kind, heading) is not None
+    is_register = kind == "meters" and has(heading, kind) and has(heading, "register")
+    return is_register or only(heading, kind, *_QUALIFIERS) or only(heading, "value", *_QUALIFIERS)
+
+
+def _is_label(table: Table, name: str) -> bool:
+    """Whether a column's numbers count the rows, tell the calendar or are somebody's number."""
+    if name.startswith("column ") and table.found.get("header"):
+        return True
+    is_calendar = only(name, "calendar", "time") or only(name, "time", "start", "end")
+    if not (is_calendar or only(name, "id", "place")) or re.search(r"\d", name):  # "Meter 3" is a meter
+        return False
+    numbers = pd.to_numeric(table.cells[name].head(1000), errors="coerce")
+    is_fixed = numbers.nunique() == 1 and numbers.max() > 99
+    return (numbers % 1 == 0).all() and (is_calendar or is_fixed) and not find_unit("meters", table.heading(name))
+
+
+def _is_other(table: Table, name: str, kind: str, is_long: bool) -> bool:
+    """Costs, temperatures and the like. Among names such as "Cost Cutters" or "100% Juice", only the plain ones."""
+    others, heading = _NOT_VALUES[kind], table.heading(name)
+    if kind == "meters" and FOREIGN.search(heading if is_long else in_brackets(heading)):
+        return True
+    if _is_generic(name, kind):
+        return False
+    return has(name, *others) if is_long else any(only(name, own, *others, kind, "value") for own in others)
+
+
+def _preferring(table: Table, columns: list[str], kind: str) -> list[str]:
+    """Of several measures of one thing: energy before power, use before a register or a total, goods before money."""
+    for is_lesser in (
+        lambda name: (find_unit(kind, table.heading(name)) or "").endswith("W"),
+        lambda name: has(name, "dial"),
+        is_total,
+        lambda name: FOREIGN.search(table.heading(name)),
+    ):
+        rest = [name for name in columns if not is_lesser(name)]
+        if any(_is_generic(name, kind) or has(name, kind, "export") for name in rest):
+            columns = rest
+    return columns
+
+
+def _find_exports(table: Table, recipe: Recipe, columns: list[str], is_long: bool) -> list[str]:
+    """Set the columns of energy fed in, and return the others."""
+    exports = [name for name in columns if has(name, "export")]
+    imports = [name for name in columns if name not in exports]
+    if exports and not recipe.value and (recipe.all_exports or not imports):
+        recipe.all_exports = True
+        return exports
+    if not (is_long or all(only(name, "export", "meters", *_QUALIFIERS) for name in exports)):
+        return columns  # "Export Ltd" may be a customer
+    if recipe.export is None and exports:
+        recipe.export = _preferring(table, exports, "meters")
+        if len(recipe.export) > 1 and not all(has(name, "register") for name in recipe.export):
+            recipe.doubts.append("several columns could hold the energy fed in")
+            recipe.export = recipe.export[:1]
+    return imports
+
+
+def _one_series(table: Table, recipe: Recipe, columns: list[str]) -> None:
+    """A row holds one meter's or product's value, in one column or in registers that add up."""
+    kind = recipe.kind
+    columns = [name for name in columns if not only(name, "id", "place", "product") or find_unit(kind, name)]
+    columns = _preferring(table, [name for name in columns if table.holds[name] == "number"] or columns, kind)
+    flows = [name for name in columns if kind == "meters" and has(name, "export", "generation")]
+    named = [name for name in columns if _is_generic(name, kind) or kind == "meters" and has(name, kind)]
+    named = [name for name in named if name not in flows or recipe.all_exports]
+    bought = [name for name in named if has(name, "from_grid")]
+    if len(bought) == 1 and (recipe.export or flows) and not has(bought[0], "register"):
+        columns = named = bought  # a bill is for what the grid gave, whatever was used or made
+    elif len(columns) == 1 and (recipe.all_exports or find_unit(kind, table.heading(columns[0])) and not flows):
+        named = columns
+    # Beside a meter's use, a column of unknown meaning that varies may be energy fed in.
+    unknown = [name for name in columns if name not in named and table.cells[name].head(1000).nunique() > 1]
+    is_power = any((find_unit(kind, name) or "").endswith("W") for name in named)  # "peak" may be a maximum
+    are_registers = kind == "meters" and all(has(name, "register") for name in named) and not is_power
+    recipe.value = named
+    if not named:
+        recipe.doubts.append(f"no column is named as holding the {'use' if kind == 'meters' else kind}")
+        likely = [name for name in columns if kind == "meters" or has(name, kind, "value", "total")]
+        recipe.value, recipe.count = likely[:1] or None, None if likely or kind == "meters" else True
+    elif recipe.wide is None and (len(named) > 1 and not are_registers or unknown and kind == "meters"):
+        recipe.doubts.append(f"several columns could hold the values: {', '.join(named + unknown)}")
+        recipe.value = named if are_registers else sorted(named, key=lambda name: not has(name, "pieces"))[:1]
+        recipe.export = recipe.export or flows[:1] or None
+    elif recipe.wide is False and kind == "meters":
+        recipe.value = columns
+
+
+def _many_series(table: Table, recipe: Recipe, columns: list[str], questions: Questions) -> None:
+    """A column for each meter or product."""
+    kind = recipe.kind
+    recipe.value = [name for name in columns if kind == "meters" or table.holds[name] == "number"]
+    if recipe.wide is None:
+        is_one = len(columns) == 1 and (has(columns[0], kind) or recipe.export or columns[0].startswith("column "))
+        recipe.wide = not is_one
+    groups = ["generation", "export"] if kind == "meters" and not recipe.all_exports else []
+    odd = [name for name in recipe.value if has(name, *_NOT_VALUES[kind], *groups) or name.endswith(" #2")]
+    odd += [name for name in recipe.value if any(only(name, word, kind) for word in ("summary", "circuit"))]
+    if odd and questions.given.ignore is None and not questions.given.wide:
+        recipe.doubts.append(f"{', '.join(map(repr, odd[:5]))} may not be a series like the other columns")
+        recipe.ignore = odd if len(odd) < len(recipe.value) else []
+        recipe.value = [name for name in recipe.value if name not in recipe.ignore]
+
+
+def _only_value(table: Table, recipe: Recipe, numbers: list[str], questions: Questions) -> list[str]:
+    """For load, temperature and prices. The only number beside the time is what the user says that the file holds."""
+    kind = recipe.kind
+    if recipe.zone:
+        exact = [name for name in numbers if name.lower() == recipe.zone.lower()]
+        within = [name for name in numbers if re.search(rf"(?i)(?<![\w/]){re.escape(recipe.zone)}(?![\w/])", name)]
+        if not within and any(re.match(r"[A-Z]{2,3}\d?( Price|$)", name) for name in numbers):
+            table.refuse(f"there are no prices for {recipe.zone!r}. Set prices_zone to one in {numbers}.")
+        numbers = exact or within or numbers
+    likely = [name for name in numbers if not has(name, *_NOT_VALUES.get(kind, ()))]
+    found = [name for name in likely if has(name, kind)]
+    if not any(only(re.sub(r"[(\[].*", "", name), kind) for name in found):  # "Pump load" may not be the load
+        found += [name for name in likely if name not in found and find_unit(kind, name)]
+    found = found or [name for name in likely if has(name, "value") or len(numbers) == 1]
+    if len(found) == 2 and kind == "prices":  # contracts add their own VAT
+        found = [name for name in found if not has(name, "with_vat")] or found
+    if len(found or likely) > 1 and kind == "prices" and recipe.layout != "general table":
+        zones = [re.sub(r" (Price|\[).*", "", name) for name in found or likely]
+        questions.ask_for("prices_zone", table, f"there are prices for {', '.join(zones)}.", *zones)
+    elif len(found) != 1:
+        recipe.doubts.append(f"{'several columns could hold' if found else 'no column is named as'} the {kind}")
+    return (found or likely or numbers)[:1]
+
+
+def find_values(table: Table, recipe: Recipe, questions: Questions) -> None:
+    kind = recipe.kind
+    if recipe.count:
+        recipe.value = None
+    if recipe.across or recipe.count:
+        return
+    free = [name for name in free_columns(table, recipe) if name not in recipe.groups + list(recipe.keep or {})]
+    numbers = [name for name in free if table.holds[name] in ("number", "missing") and not _is_label(table, name)]
+    filled = [name for name in numbers if table.holds[name] == "number"]
+    numbers = numbers or [name for name in free if _is_generic(name, kind)]  # reading names the cell that is no number
+    if kind in ("meters", "sales"):
+        generic = [name for name in numbers if _is_generic(name, kind)]
+        has_use = generic == numbers or not all(map(is_total, generic))  # a total may stand beside many series
+        is_long = not recipe.wide and bool(recipe.id or recipe.value or has_use or recipe.doubts and kind == "sales")
+        columns = [name for name in numbers if not _is_other(table, name, kind, is_long)]
+        if kind == "meters" and not (columns or recipe.value) and any(has(name, "commodity") for name in numbers):
+            raise OtherCommodity(f"{table}: it holds no electricity. If a column does, name it as `value`.")
+        if kind == "meters":
+            columns = _find_exports(table, recipe, columns, is_long)
+        if not recipe.value and (is_long or not columns):
+            _one_series(table, recipe, columns or [name for name in numbers if has(name, kind, "total")])
+        elif not recipe.value:
+            _many_series(table, recipe, columns, questions)
+    elif numbers and not recipe.value:
+        recipe.value = _only_value(table, recipe, filled or numbers, questions)
+    if not (recipe.value or recipe.count):
+        table.refuse(f"no column holds the {kind}. Name one as `value` in the format:\n{table.overview()}\n{DOOR}")
+    if kind == "load":
+        degrees = [name for name in filled if name not in recipe.columns and has(name, "temperature")]
+        forecasts = [name for name in filled if name not in recipe.columns + degrees and has(name, "forecast")]
+        forecasts = [name for name in forecasts if not has(name, "prices", "generation")]
+        recipe.temperature = recipe.temperature or min(degrees, key=len, default=None)
+        recipe.forecast = recipe.forecast or min(forecasts, key=len, default=None)

@@ -1,0 +1,176 @@
+"""Complete each table's recipe. Where roles stay open, the user gets one form with our best guess."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from clusterwise.errors import suggest
+from clusterwise.files import DATA, read_yaml
+from clusterwise.reading.describe.clock import describe_clock
+from clusterwise.reading.describe.columns import find_values
+from clusterwise.reading.describe.rows import OtherCommodity, explain_repeats, find_ids, find_rows, free_columns
+from clusterwise.reading.describe.time import describe_dates, find_time, has_times
+from clusterwise.reading.describe.values import describe_values
+from clusterwise.reading.formats.table import Table
+from clusterwise.reading.questions import DOOR, Questions
+from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.units import find_unit
+from clusterwise.reading.words import cell_kind, has, only
+
+_COLUMN_KEYS = {"time", "end", "step", "id", "order", "value", "export", "sum_over", "temperature", "forecast"}
+_COLUMN_KEYS |= {"drivers", "groups"}
+_ROLES = (
+    "time",
+    "end",
+    "across",
+    "id",
+    "value",
+    "count",
+    "wide",
+    "export",
+    "export_rows",
+    "sum_over",
+    "keep",
+    "ignore",
+)
+_HINTS = {
+    "meters": "`id` names the meter, and `value` and `export` hold its use and what it fed in. `wide: true` makes each "
+    "value a meter. Of rows, `keep` chooses some, `export_rows` marks those fed in, and `sum_over` adds them up.",
+    "sales": "`id` lists what tells the series apart, or is [] for one series. `value` is the quantity, or "
+    "`count: true` counts the rows. `keep` chooses rows, and `repeats: add` adds up those of one date.",
+}
+
+
+@cache
+def _layouts() -> list[tuple[str, dict[str, Any]]]:
+    return [(layout.pop("match"), layout) for layout in read_yaml(DATA / "layouts.yml")]
+
+
+def known_layouts(table: Table) -> dict[str, dict[str, Any]]:
+    """The stored recipe of a known export, for each kind of input that it holds."""
+    heading = ";".join([*(cell for row in table.title for cell in row), *table.cells.columns[:60]])
+    known: dict[str, dict[str, Any]] = {}
+    for pattern, layout in _layouts():
+        if found := re.search(pattern, heading, re.IGNORECASE):
+            keys = {key: found.expand(own) if isinstance(own, str) else own for key, own in layout.items()}
+            known.setdefault(layout["kind"], keys)
+    return known
+
+
+def possible_kinds(table: Table) -> list[str]:
+    """What a table holds, by its layout, its units or its headings' words, in that order of trust."""
+    if layouts := known_layouts(table):
+        return list(layouts)
+    names = list(table.cells.columns[:60])
+    if any(only(name, "product", "id") and not only(name, "id") for name in names):
+        return ["sales"]
+    units = {find_unit("meters", table.heading(name)) for name in names}
+    if units & {"kWh", "Wh", "kW", "W"}:
+        return ["meters"]
+    said = [kind for kind in ("load", "meters", "prices", "sales") if any(only(name, kind) for name in names)]
+    is_timed = any(has_times(table, name) for name in names if table.holds[name] == "date")
+    is_timed |= "time" in table.holds.values() or any(cell_kind(name) == "time" or only(name, "hour") for name in names)
+    has_ids = any(only(name, "id") for name in names)
+    kinds = ["prices"] if any(find_unit("prices", table.heading(name)) for name in names) else []
+    if is_timed and not has_ids and (units & {"MW", "GW"} or any(only(name, "system_load") for name in names)):
+        kinds.append("load")
+    if not (kinds or said) and any(has(name, "temperature") for name in names):
+        return ["temperature"]
+    return kinds or (["sales"] if not is_timed and ("sales" in said or not said) else [])
+
+
+def _matching(name: str, options: Iterable[str]) -> list[str]:
+    """The options that a name in a format means: itself, in any letter case, or by how they start or end."""
+    for fits in (str.__eq__, str.startswith, str.endswith):
+        if found := [option for option in options if option == name or name and fits(option.lower(), name.lower())]:
+            return [name] if name in found else found
+    return []
+
+
+def _in_full(table: Table, keys: dict[str, Any], strict: bool) -> dict[str, Any]:
+    """Spell the columns and cells that a recipe names as the table does. Unless `strict`, absent ones are dropped."""
+
+    def column(name: str) -> str:
+        found = [name] if name in table.cells else _matching(name, table.cells.columns)
+        if not found and strict:
+            table.refuse(f"there is no column {name!r}. {suggest(name, table.cells.columns)}")
+        return found[0] if found else ""
+
+    def cells(name: str, texts: list[str]) -> list[str]:
+        found = [cell for text in texts for cell in _matching(text, table.texts(name).unique())] if name else []
+        if texts and not found and strict:
+            table.refuse(f"no row says {texts[0]!r}. {suggest(texts[0], table.texts(name))}", column=name)
+        return found
+
+    result = {}
+    for key, value in keys.items():
+        if key in ("keep", "export_rows"):
+            found: Any = {column(name): cells(column(name), texts) for name, texts in value.items()}
+            found = {name: texts for name, texts in found.items() if texts}
+        elif key not in _COLUMN_KEYS or isinstance(value, int):
+            found = value
+        elif isinstance(value, dict):
+            found = {part: column(name) for part, name in value.items()}
+        else:
+            found = column(value) if isinstance(value, str) else [name for name in map(column, value) if name]
+        if found or found == value:
+            result[key] = found
+    return result
+
+
+def _start(table: Table, given: Recipe) -> Recipe:
+    """The user's keys over those of a recognised export."""
+    layouts = known_layouts(table)
+    if layouts and given.kind not in layouts and not given.value:
+        table.refuse(f"this export holds `{'` and `'.join(layouts)}`, not `{given.kind}`.")
+    stored = Recipe(**{"kind": given.kind} | layouts.get(given.kind, {})).model_dump(exclude_defaults=True)
+    own = given.model_dump(exclude_defaults=True, exclude={"site"} if "site" in stored else None)
+    recipe = Recipe(**table.found | _in_full(table, stored, False) | _in_full(table, own, not given.all_exports))
+    if recipe.kind != "meters" and (recipe.export or recipe.export_rows):
+        table.refuse(f"only meters have exports. Remove `export` and `export_rows` from {recipe.kind}_format.")
+    if len(set(recipe.columns)) < len(recipe.columns):
+        table.refuse(f"`value` and `export` name a column twice: {', '.join(recipe.columns)}. Correct the format.")
+    return recipe
+
+
+def _ask_roles(table: Table, recipe: Recipe, questions: Questions) -> None:
+    guess = {key: value for key, value in recipe.keys().items() if key in _ROLES}
+    if recipe.across or recipe.wide:
+        del guess["value"]  # it is all the other columns
+    guess |= {key: value[0] for key, value in guess.items() if isinstance(value, list) and len(value) == 1}
+    hint = _HINTS.get(recipe.kind, "`value` is the column to read. `keep` chooses rows, and `sum_over` adds them up.")
+    cause = f"{'; '.join(recipe.doubts)}. Its columns are:\n{table.overview()}\n{hint}\n{DOOR}"
+    questions.ask(table, cause, guess, is_form=True)
+
+
+def describe(tables: Iterable[Table], questions: Questions) -> list[tuple[Table, Recipe]]:
+    """Each table, cut to the rows in use, with its recipe. A download may hold gas beside electricity."""
+    described, other = [], None
+    for table in tables:
+        recipe = _start(table, questions.given)
+        find_time(table, recipe)
+        try:
+            table = find_ids(find_rows(table, recipe, questions), recipe, questions)
+            find_values(table, recipe, questions)
+            described.append((table, recipe))
+        except OtherCommodity as error:
+            other = error
+            questions.notes.append(f"Left out {table}, which is not electricity.")
+    if other and not described:
+        raise other
+    try:
+        describe_dates(described, questions)
+        for table, recipe in described:
+            explain_repeats(table, recipe, questions)
+    finally:  # a wrong guess may be why the dates cannot be read
+        for table, recipe in described:
+            if recipe.doubts:
+                _ask_roles(table, recipe, questions)
+    described = [(table.keeping(recipe.keep), recipe) for table, recipe in described]
+    for table, recipe in described:
+        if recipe.kind != "sales":
+            describe_clock(table, recipe, questions)
+        describe_values(table, recipe, questions)
+        recipe.ignore = [*(recipe.ignore or []), *free_columns(table, recipe)]
+    return described

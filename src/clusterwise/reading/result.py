@@ -1,0 +1,55 @@
+"""What reading an input gives back."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from clusterwise.reading.recipe import Recipe
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+
+
+@dataclass
+class Reading:
+    """What one or more files hold, and how they were understood."""
+
+    frame: pd.DataFrame  # regular in time, on the site's clock; for sales, by period
+    unit: str
+    recipe: Recipe  # the first file's
+    file_step: int  # minutes; 0 for sales
+    files: list[Path]
+    name: str = ""  # the first file's, with its sheet, for a series that has no other
+    notes: list[str] = field(default_factory=list)  # all that was repaired or assumed
+    exports: pd.DataFrame | None = None
+    missing: int = 0  # readings that the files lack, before any are filled in
+    drivers: dict[str, pd.DataFrame] = field(default_factory=dict)  # of sales; they may run on past the last sales
+    keys: pd.DataFrame | None = None  # of sales: each series' key and group columns
+    beside: dict[str, "Reading"] = field(default_factory=dict)  # of load: the temperature and forecast in its files
+
+    @property
+    def layout(self) -> str:
+        return self.recipe.layout
+
+    @property
+    def country(self) -> str | None:
+        return self.recipe.country
+
+    @property
+    def includes_vat(self) -> bool:
+        return bool(self.recipe.includes_vat)
+
+    def summary(self) -> dict[str, str]:
+        """How the files were understood, for people."""
+        index, recipe = self.frame.index, self.recipe
+        columns = _some([*recipe.parts.values(), *(recipe.id or []), *(recipe.value or []), *(recipe.export or [])])
+        facts = {"files": f"{len(self.files)}", "layout": self.layout, "columns": columns}
+        if recipe.ignore:
+            facts["left out"] = _some(recipe.ignore)
+        facts["unit"] = self.unit
+        if not self.file_step:
+            return facts | {"step": index.name, "span": f"{index[0]} to {index[-1]}"}
+        span = f"{index[0]:%Y-%m-%d %H:%M} to {index[-1]:%Y-%m-%d %H:%M} (interval starts)"
+        return facts | {"time zone": str(index.tz), "step": f"{self.file_step} minutes", "span": span}
