@@ -31,7 +31,7 @@ id: >-
   premises? service metering point serial device entity user home house consumer lclid mprn mpan nmi ean cups pod prm
   pdl cpe gsrn esiid kunde\w* za?e?hl(er|punkt)(nummer)? anlage(nnummer)? malepunkt\w* mittauspiste\w* tunnus identifiant
 product: >-
-  product (line)?item article part sku material matnr stock_?code upc gtin ean asin plu series unique_id goods
+  product (line)?item article part sku model material matnr stock_?code upc gtin ean asin plu series unique_id goods
   art artikel\w* produkt\w* produit producto articulo prodotto tuote\w* nimike vare\w* barcode
 place: >-
   stores? shops? branch dept department outlet location warehouse site region country city market channel customer client buyer seller

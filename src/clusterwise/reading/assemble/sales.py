@@ -34,7 +34,8 @@ def _copies(table: Table, recipe: Recipe, questions: Questions) -> np.ndarray:
 
 def _rows(files: list[Records], questions: Questions) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row for each figure, with its drivers in numbered columns; and the keys of the series, which it numbers."""
-    rows, keys = [], []
+    rows = []
+    keys: list[pd.DataFrame] = []
     for number, records in enumerate(files):
         recipe, path = records.recipe, records.table.path
         width, own = len(records.columns) if recipe.wide else 1, records.keys

@@ -131,9 +131,10 @@ def _product_id(table: Table, recipe: Recipe, free: list[str]) -> list[str]:
         return labels
     if labels or _repeats(table, recipe) > _CLOCK_CHANGES and len(free) > 1:
         recipe.doubts.append("no column is named as the product's")
+    recurring = [name for name in labels if 2 * len(table.texts(name)) < len(table.cells)]
     goods = [name for name in labels if has(name, "product")]
-    places = [name for name in labels if only(name, "place", "id") and 2 * len(table.texts(name)) < len(table.cells)]
-    return goods[:1] or places[:2] or sorted(labels, key=lambda name: len(table.texts(name)) > len(table.cells) / 2)[:1]
+    places = [name for name in recurring if only(name, "place", "id")]
+    return goods[:1] or places[:2] or [name for name in recurring if table.holds[name] == "text"][:1]
 
 
 def find_ids(table: Table, recipe: Recipe, questions: Questions) -> Table:

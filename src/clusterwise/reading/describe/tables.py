@@ -38,7 +38,8 @@ _HINTS = {
     "meters": "`id` names the meter, and `value` and `export` hold its use and what it fed in. `wide: true` makes each "
     "value a meter. Of rows, `keep` chooses some, `export_rows` marks those fed in, and `sum_over` adds them up.",
     "sales": "`id` lists what tells the series apart, or is [] for one series. `value` is the quantity, or "
-    "`count: true` counts the rows. `keep` chooses rows, and `repeats: add` adds up those of one date.",
+    "`count: true` counts the rows. `keep` chooses rows, and `repeats: add` adds up those of one date. "
+    "`wide: true` makes each column of numbers a product.",
 }
 
 
@@ -67,7 +68,8 @@ def possible_kinds(table: Table) -> list[str]:
         return ["sales"]
     units = {find_unit("meters", table.heading(name)) for name in names}
     if units & {"kWh", "Wh", "kW", "W"}:
-        return ["meters"]
+        is_also_load = not units & {"kWh", "Wh"} and any(re.search("(?i)load|demand", name) for name in names)
+        return ["load", "meters"] if is_also_load else ["meters"]
     said = [kind for kind in ("load", "meters", "prices", "sales") if any(only(name, kind) for name in names)]
     is_timed = any(has_times(table, name) for name in names if table.holds[name] == "date")
     is_timed |= "time" in table.holds.values() or any(cell_kind(name) == "time" or only(name, "hour") for name in names)
@@ -124,11 +126,13 @@ def _start(table: Table, given: Recipe) -> Recipe:
     layouts = known_layouts(table)
     if layouts and given.kind not in layouts and not given.value:
         table.refuse(f"this export holds `{'` and `'.join(layouts)}`, not `{given.kind}`.")
-    stored = Recipe(**{"kind": given.kind} | layouts.get(given.kind, {})).model_dump(exclude_defaults=True)
+    stored = Recipe.model_validate(layouts.get(given.kind, {"kind": given.kind})).model_dump(exclude_defaults=True)
     own = given.model_dump(exclude_defaults=True, exclude={"site"} if "site" in stored else None)
     recipe = Recipe(**table.found | _in_full(table, stored, False) | _in_full(table, own, not given.all_exports))
     if recipe.kind != "meters" and (recipe.export or recipe.export_rows):
         table.refuse(f"only meters have exports. Remove `export` and `export_rows` from {recipe.kind}_format.")
+    if given.count and (given.value or given.kind != "sales"):
+        table.refuse("`count` is for sales with no column of values. Remove `count` or `value` from the format.")
     if len(set(recipe.columns)) < len(recipe.columns):
         table.refuse(f"`value` and `export` name a column twice: {', '.join(recipe.columns)}. Correct the format.")
     return recipe
