@@ -197,6 +197,18 @@ def test_the_answer_gives_the_sales(cause, tmp_path):
     assert_is(answered(partial(read, save(tmp_path, content)), cause, answer), by(truth))
 
 
+def test_a_tills_rows_are_counted_although_they_look_alike(tmp_path):
+    sales = DAILY.assign(quantity=2 + DAILY["quantity"] % 5)
+    till = sales.loc[sales.index.repeat(sales["quantity"]), ["date", "product"]]
+    assert_is(read(save(tmp_path, csv(till)), {"count": True}), by(sales))
+
+
+def test_adding_up_over_stores_is_noted(tmp_path):
+    reading = read(save(tmp_path, csv(pd.concat([SPLIT[0].assign(store=1), SPLIT[1].assign(store=2)]))))
+    assert_is(reading, by(DAILY))
+    assert reading.notes == ["Added up the sales of every 'store'. To keep them apart, add it to `id`."]
+
+
 def test_a_product_may_be_called_total(tmp_path):
     rows = sold("MS", products=("Colgate Total", "Gas cooker", "Price tags"))
     assert_is(read(save(tmp_path, csv(rows))), by(rows))

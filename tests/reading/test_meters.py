@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from clusterwise.errors import InputError
@@ -366,7 +366,7 @@ def test_the_format_keys_of_0_1_0_keep_their_meaning(tmp_path):
 
 
 def test_solar_energy_under_an_unknown_name_is_asked_about(tmp_path):
-    solar = FED.where(FED.index.hour.isin(range(9, 16)), 0)
+    solar = FED.where(FED.index.hour.isin(range(9, 16)), 0.002)  # a meter shows a trace at night
     path = save(tmp_path, table({"time": TIME, "Ost (kWh)": USE, "Vest (kWh)": solar}))
     reading = answered(partial(meters, path), "follows the sun", {"export": "Vest (kWh)", "value": "Ost (kWh)"})
     assert_is(reading.exports, solar)
@@ -438,6 +438,7 @@ def test_a_grid_that_is_nearly_empty_is_refused(tmp_path):
 
 @settings(max_examples=80)
 @given(st.integers(0, 10**6))
+@example(268)  # ends in UTC that happen to cover whole UTC days
 def test_a_random_layout_gives_the_series_or_a_question(tmp_path_factory, seed):
     def pick(*options):
         return options[random.integers(len(options))]

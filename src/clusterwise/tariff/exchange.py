@@ -17,13 +17,13 @@ _EDGE = pd.Timedelta(hours=2)  # a market's year and the local year differ by an
 
 def exchange_prices(reading: Reading, offers: Offers) -> pd.Series:
     """The prices that were read, per MWh, in the offers' currency and without VAT."""
-    file = reading.files[0]
-    if reading.recipe.currency is None and offers.currency not in _WITH_CENTS:
+    file, currency = reading.files[0], reading.unit.split("/")[0]
+    if currency == "currency" and offers.currency not in _WITH_CENTS:
         raise InputError(
             f"{file}: prices are in cents, but the contracts in {offers.currency}. Convert one, or if these are its "
             "hundredths, name it as `currency` in prices_format."
         )
-    if reading.recipe.currency not in (offers.currency, None):
+    if currency not in (offers.currency, "currency"):
         raise InputError(f"{file}: prices are in {reading.unit}, but the contracts in {offers.currency}. Convert one.")
     prices = reading.frame["prices"]
     check_exchange(prices, offers.currency, str(file))

@@ -140,7 +140,7 @@ def _likeness(frame: pd.DataFrame, recipe: Recipe) -> str | None:
     """Why a few series seem to be one site's, and not customers of their own."""
     names = " and ".join(map(repr, frame.columns))
     night, noon = frame.between_time("23:00", "03:00"), frame.between_time("10:00", "15:00")
-    is_solar = (night.max() == 0) & (noon.mean() > 2 * frame.mean())
+    is_solar = (night.mean() < noon.mean() / 50) & (noon.mean() > 2 * frame.mean())
     if is_solar.any() and not is_solar.all():
         return f"{frame.columns[is_solar][0]!r} follows the sun."
     if flows := [name for name in frame if only(name, "export", "meters") or only(name, "generation", "meters")]:

@@ -7,7 +7,7 @@ from clusterwise.errors import InputError
 from clusterwise.reading.assemble.checks import once, without_totals
 from clusterwise.reading.assemble.intervals import check_grid
 from clusterwise.reading.assemble.records import Records
-from clusterwise.reading.formats.table import Table
+from clusterwise.reading.formats.table import Table, combine
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.result import Reading
@@ -22,14 +22,19 @@ def _copies(table: Table, recipe: Recipe, questions: Questions) -> np.ndarray:
     if recipe.period != "day" or recipe.across or recipe.repeats == "add":
         return np.array([])
     days = table.distinct(next(iter(recipe.parts.values())))[0]
-    share = table.cells.duplicated(keep=False).groupby(days).transform("mean")
-    if len(set(days[share == 1])) < max(2, days.max() / 100):
+    codes = [pd.factorize(cells, use_na_sentinel=False)[0] for _, cells in table.cells.items()]
+    alike = pd.Series(combine(codes, len(days)), table.cells.index)
+    share = pd.Series(np.bincount(alike)[alike] % 2 == 0, alike.index).groupby(days).transform("mean")
+    is_copy = np.bincount(days, share == 1) > 0
+    # Where most rows look alike, as in a till's log, single days pair up by chance. Copied days follow each other.
+    if is_copy.sum() < max(2, days.max() / 100) or (is_copy[1:] & is_copy[:-1]).sum() < is_copy.sum() / 2:
         return np.array([])
     if recipe.repeats is None:
         cause = "all the rows of this day and of others stand twice. Are they copies, or to be added?"
         questions.ask(f"{table}, row {share.idxmax()}", cause, {"repeats": "once"}, {"repeats": "add"})
-    place = table.cells[share >= 0.5].groupby(list(table.cells), dropna=False).cumcount()  # an export may end at noon
-    return place.index[place % 2 == 1].to_numpy()
+    return share.index[
+        (share >= 0.5) & (alike.groupby(alike).cumcount() % 2 == 1)
+    ].to_numpy()  # an export may end at noon
 
 
 def _rows(files: list[Records], questions: Questions) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -103,7 +108,7 @@ def _holes(rows: pd.DataFrame, recipe: Recipe, place: object, questions: Questio
     # A short break in the summer or at New Year is a holiday.
     in_season = holes.month.isin([7, 8]) | (holes.day_of_year > 352) | (holes.day_of_year < 10)
     cause = f"nothing sold on {len(holes)} days, in breaks of over a week; the first starts on {holes[0]:%Y-%m-%d}."
-    if recipe.closed is None and not (in_season.all() and len(holes) < 0.03 * len(days)):
+    if recipe.closed is None and not questions.open and not (in_season.all() and len(holes) < 0.03 * len(days)):
         questions.ask(place, f"{cause} Was the shop closed, or are rows missing?", {"closed": True}, {"closed": False})
     questions.notes.append(f"Took the shop for closed, as {cause} If rows are missing, set `closed` to false.")
     return holes[:0]

@@ -138,7 +138,11 @@ def _seems_to_end(place: object, recipe: Recipe, times: pd.DatetimeIndex, questi
     # Hourly data that were cut at the midnight of the zone to the west also run from 01:00 to 00:00.
     if both_edges and (step < HOUR or (step == HOUR and recipe.kind == "meters" and local is own)):
         return True
-    if step > HOUR or first == 0 or (own_first == 0 and not (both_edges and recipe.kind == "meters")):
+    if (
+        step > HOUR
+        or first == 0
+        or (own_first == 0 and (recipe.kind != "meters" or own_last == DAY - step and last != 0))
+    ):
         return False
     if recipe.kind == "prices" and not (recipe.clock and own_first == step):
         return False  # a market's day starts at 01:00 in the zone to its east

@@ -165,6 +165,9 @@ def explain_repeats(table: Table, recipe: Recipe, questions: Questions) -> None:
         if table.combined([*ids, name]).max() > table.combined(ids).max():
             ids.insert(len(ids) - 1, name)
             recipe.id = ids
+    if recipe.kind == "sales" and may_repeat:
+        for name in [name for name in free if name not in ids and only(name, "place") and len(table.texts(name)) > 1]:
+            questions.notes.append(f"Added up the sales of every {name!r}. To keep them apart, add it to `id`.")
     repeats = _repeats(table, recipe) if 0 < len(free) < 3 * _FEW and not may_repeat else 0
     causes = [name for name in free if repeats > _CLOCK_CHANGES and _repeats(table, recipe, name) < repeats / 10]
     if not causes:

@@ -149,6 +149,7 @@ def _in_figures(table: Table, recipe: Recipe, questions: Questions) -> pd.Series
     if len(figures) and is_iso.any() and could_be_swapped.all() and recipe.swapped is None:
         cause = f"{text[is_iso].iloc[0]!r} is among dates such as {figures.iloc[0]!r}. Did Excel swap day and month?"
         questions.ask(table, cause, {"swapped": True}, {"swapped": False})
+        recipe.swapped = True
     return figures
 
 

@@ -99,6 +99,7 @@ def _decimal(table: Table, recipe: Recipe, questions: Questions) -> Any:
     others = [name for name in list(table.holds)[:30] if table.holds[name] == "number" and not has(name, "id", "phone")]
     for name in [name for name in dict.fromkeys(used + others) if name in as_text]:
         for part in (table.cells[name].head(100), table.cells[name]):
+            part = part[part.str.contains("[.,]")]
             if _proves_decimal(part, ".", ","):
                 return "point"
             if _proves_decimal(part, ",", "."):
