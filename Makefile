@@ -11,10 +11,11 @@ COMMA := ,
 reproduce: .venv/installed  ## run the sample study
 	$(BIN)/clusterwise run sample
 
-test: .venv/installed-test  ## lint, types and tests
+test: .venv/installed-test  ## lint, types, layers and tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lab: .venv/installed  ## open JupyterLab

@@ -3,10 +3,12 @@
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from matplotlib.image import imread
 
 from clusterwise.cluster.segments import Segmentation
+from clusterwise.report import figures
 from clusterwise.run.study import read_study
 from clusterwise.tariff.contracts import read_contracts
 from tests.planted import meters_frame, run
@@ -50,3 +52,22 @@ def test_results(tmp_path, version):
 def test_verify_names_the_release_that_made_the_results(capsys):
     assert run("verify", STORED / "results") == 1
     assert "made by clusterwise 0.1.0" in capsys.readouterr().out
+
+
+GRID = pd.DataFrame({"x": [0, 1, 0, 1], "y": [0, 0, 1, 1], "z": [1.0, 2, 3, 4], "group": list("aabb")})
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "shown"),
+    [
+        ("heatmap", {"x": "x", "y": "y", "value": "z", "digits": 1}, "3.0"),
+        ("scatter3d", {"axes": ["x", "y", "z"], "hue": "group", "panel": "group"}, "z"),
+        ("hexmap", {"value": "group"}, "Map units"),
+        ("silhouette", {"hue": "group", "value": "z"}, "Z"),
+    ],
+)
+def test_figures_of_the_kinds_that_only_format_1_has(tmp_path, kind, options, shown):
+    figures.keep_table(GRID, "old", tmp_path)
+    figures.draw("old", {"kind": kind, "options": options}, tmp_path, "slides", svg=True)
+    assert imread(tmp_path / "figures/old.png").shape[1] == 2000
+    assert f"<!-- {shown} -->" in (tmp_path / "figures/old.svg").read_text(encoding="utf-8")
