@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic_core import to_jsonable_python
 
+from clusterwise.data import Format, TimeZone
 from clusterwise.errors import InputError
 from clusterwise.estimators import check_entry
 from clusterwise.files import BACKSLASH_HINT, read_yaml, validated
-from clusterwise.reading.recipe import Format, TimeZone
 
 
 class Estimator(BaseModel):
@@ -36,7 +36,8 @@ def _names(value: Any) -> list[str]:
 
 INPUTS = ("load", "temperature", "meters", "prices", "sales")
 MAIN_INPUTS = ("load", "meters", "sales", "load_systems")  # each has notebooks of its own
-PATHS = (*INPUTS, "temperature_forecast", "contracts", "meters_segmentation", "meters_labels")
+TABLES = (*INPUTS, "temperature_forecast")  # in a notebook, these also take a DataFrame
+PATHS = (*TABLES, "contracts", "meters_segmentation", "meters_labels")
 READING = ("format", "timezone", "unit", "period", "drivers", "groups")  # as in sales_format: how an input is read
 MODELS = ("load_models", "ahead_models", "sales_models")
 CLUSTERERS = ("load_clusterers", "meters_clusterers")

@@ -18,7 +18,7 @@ NOTEBOOKS = {
     "06_read": [
         'meters = "sample-meters"\nmeters_exports = None',
         SETUP.format("06"),
-        'nb.read_from(source := locate(meters, "meters"))\nstore = nb.path("data/copy.csv")\n'
+        'source = locate(meters, "meters")\nstore = nb.path("data/copy.csv")\n'
         "store.write_bytes(source.files[0].read_bytes())\n"
         'assert store.read_bytes() != b"unclear"',
         'nb.save("size", {"bytes": store.stat().st_size})',

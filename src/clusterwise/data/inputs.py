@@ -21,6 +21,15 @@ class Input:
     load: Load | None = None
     meters: Meters | None = None
 
+    @property
+    def name(self) -> str:
+        return self.sources[0].name
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What the catalogue knows of a data set, such as its country."""
+        return self.sources[0].settings
+
 
 def read_input(kind: str, parameters: Mapping[str, Any], folder: Path | None = None) -> Input:
     """Read load, temperature, meters, prices or sales. The parts of meters are written to `folder`."""

@@ -1,12 +1,14 @@
 """The parameters that name inputs: where those are, and what they hold now."""
 
 import glob
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from clusterwise.data.catalogue import SUFFIXES, catalogue, locate
+from clusterwise.data.catalogue import Source, catalogue, locate
+from clusterwise.data.meters import exports_are_a_file
 from clusterwise.errors import InputError
 from clusterwise.files import DATA, checksum, digest, relative, top_folder
 from clusterwise.parameters import CLUSTERERS, MAIN_INPUTS, MODELS, PATHS
@@ -15,7 +17,8 @@ from clusterwise.parameters import CLUSTERERS, MAIN_INPUTS, MODELS, PATHS
 def named_paths(parameters: dict[str, Any]) -> dict[str, list[str]]:
     """Each parameter's files, folders, globs and data sets, with the main inputs first."""
     names = [*MAIN_INPUTS, *PATHS]
-    if Path(parameters.get("meters_exports") or "").suffix.lower() in SUFFIXES:  # anything else is a column's name
+    exports = parameters.get("meters_exports")
+    if isinstance(exports, str) and (exports.startswith("./") or exports_are_a_file(exports)):  # ./ as in a record
         names.append("meters_exports")
     values = {name: parameters[name] for name in names if parameters.get(name)}
     return {name: value if isinstance(value, list) else [value] for name, value in values.items()}
@@ -73,6 +76,12 @@ def estimator_modules(parameters: dict[str, Any]) -> list[str]:
     return [entry["class"].rpartition(".")[0] for entry in entries]
 
 
+def sources(parameters: dict[str, Any]) -> list[Source]:
+    """Everything that the parameters name."""
+    named = [(name, path) for name, paths in named_paths(parameters).items() for path in paths]
+    return [locate(path, catalogue()[path]["kind"] if path in catalogue() else name) for name, path in named]
+
+
 def input_files(parameters: dict[str, Any]) -> dict[str, list[Path]]:
     """The files that a user may edit, for each input and for each module of their own. A wrong path is refused."""
     files: dict[str, list[Path]] = {}
@@ -85,6 +94,13 @@ def input_files(parameters: dict[str, Any]) -> dict[str, list[Path]]:
     for module in estimator_modules(parameters):
         files[module] = list(top_folder().glob(f"{module.replace('.', '/')}.py"))
     return {name: found for name, found in files.items() if found}
+
+
+def account_of(source: Source) -> dict[str, Any]:
+    """A source's entry in the provenance."""
+    common = os.path.commonpath([file.absolute().parent for file in source.files])
+    sums = {file.absolute().relative_to(common).as_posix(): checksum(file) for file in source.files}
+    return {source.name: {"credit": source.credit, "terms": source.terms, "sha256": sums}}
 
 
 def checksums(parameters: dict[str, Any]) -> dict[str, str]:

@@ -15,6 +15,7 @@ import pandas as pd
 from IPython.display import HTML, Image, Markdown, display
 
 from clusterwise.data.catalogue import Source
+from clusterwise.data.inputs import Input, read_input
 from clusterwise.data.meters import Meters
 from clusterwise.data.reading import Reading
 from clusterwise.errors import InputError
@@ -28,9 +29,12 @@ from clusterwise.report.templating import template
 from clusterwise.run import basis, hooks, kernel
 from clusterwise.run.draft import Draft, Output, new_place
 from clusterwise.run.folder import CACHE
+from clusterwise.run.inputs import account_of
 from clusterwise.run.project import number_of, numbered
 from clusterwise.run.publish import publish
+from clusterwise.run.settings import is_table
 
+_MOST_NOTES = 10
 _METERS = "data/meters"  # their parts, which are too many to save twice
 
 
@@ -66,6 +70,33 @@ class Notebook:
     def _keep(self, kind: str, name: str, content: Any = None, place: Path | None = None) -> None:
         hooks.check(self._session)
         self._draft.pending[kind, name] = Output(content, place)
+
+    def read(self, kind: str, *, table: bool = True, **others: Any) -> Input:
+        """Read the load, meters, prices or sales that the parameters name, and show how they were understood.
+
+        `others` stand in for parameters. Without `table`, only the repairs and assumptions are shown.
+        """
+        session = self._session
+        hooks.check(session)
+        frames = {name: session.namespace[name] for name in session.variables if is_table(session.namespace[name])}
+        given = read_input(kind, session.parameters | frames | others, self.path(_METERS) if kind == "meters" else None)
+        for source in given.sources:
+            if source.credit:
+                session.sources |= account_of(source)
+        credits = {source.credit: source.terms for source in given.sources if source.credit}
+        notes = list(dict.fromkeys(given.reading.notes))
+        if len(notes) > _MOST_NOTES:
+            notes[_MOST_NOTES:] = [f"`clusterwise check` lists {len(notes) - _MOST_NOTES:,} more."]
+        if table:
+            self.say(*(f"Data: {credit} (terms: {terms})." for credit, terms in credits.items()))
+            facts = pd.DataFrame({name: reading.summary() for name, reading in given.readings.items()})
+            self.table(f"{kind}_reading", facts.rename_axis("what"), "How the input was read.")
+        if notes and (table or session.parameters.get("forecast_only")):
+            question = f"What was repaired or assumed in {given.name}?"
+            self.finding(question, *notes, attention=session.parameters.get("forecast_only", False))
+        else:
+            self.say(*notes)
+        return given
 
     def read_from(self, *sources: Source) -> None:
         """Record the inputs' checksums, and credit those from the catalogue."""

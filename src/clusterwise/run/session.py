@@ -38,7 +38,7 @@ class Session:
         self.prepared: dict[str, Any] = {}  # the inputs of the notebooks before it
         self.checksums: dict[str, str] = {}
         self.needs: dict[str, str] = {}  # the fingerprint of each stage that it has loaded from
-        self.sources: dict[str, Any] = {}  # the credit and the files of what it has read
+        self.sources: dict[str, Any] = {}  # the accounts of the data sets that it has read
         self.is_batch = False
         self.is_own_folder = False  # the folder was chosen for these inputs, not named by the user
         self.out = Path()  # where results are read and written; under the command, a scratch folder

@@ -9,7 +9,7 @@ import pandas as pd
 
 from clusterwise.errors import InputError, suggest
 from clusterwise.files import digest, relative, top_folder
-from clusterwise.parameters import INPUTS, MAIN_INPUTS, READING, REQUIRED, TYPES, typed
+from clusterwise.parameters import MAIN_INPUTS, READING, REQUIRED, TABLES, TYPES, typed
 from clusterwise.report.records import read_provenance
 from clusterwise.run import homes
 from clusterwise.run.inputs import from_notebook, located, named_paths, portable, with_paths
@@ -45,7 +45,12 @@ def _as_file(kind: str, table: pd.DataFrame | pd.Series) -> str:
     if not path.exists():
         homes.keep_out_of_git(homes.shared_folder())
         path.parent.mkdir(exist_ok=True)
-        frame.to_parquet(path.with_suffix(".partial"))
+        try:
+            frame.to_parquet(path.with_suffix(".partial"))
+        except ValueError as error:
+            raise InputError(
+                f"{kind}: the DataFrame is not tidy ({error}). Give each column a name of its own."
+            ) from None
         path.with_suffix(".partial").replace(path)
     return path.as_posix()
 
@@ -57,7 +62,7 @@ def read_parameters(namespace: dict[str, Any], declared: dict[str, Any], injecte
     parameters = {}
     for name in [name for name in declared if name in namespace]:
         value = namespace[name]
-        if name in (*INPUTS, "temperature_forecast") and is_table(value):
+        if name in TABLES and is_table(value):
             parameters[name] = _as_file(name, value)
         elif name in TYPES or isinstance(value, _PLAIN):
             parameters[name] = typed(name, value, name)
