@@ -24,8 +24,12 @@ def chronos_pipeline() -> Any:
         raise InputError(f"{MODEL} could not be downloaded from huggingface.co. Check the connection.") from None
 
 
-def chronos_forecasts(histories: Sequence[np.ndarray], horizon: int) -> np.ndarray:
-    """The median forecast after each history, as histories by steps. NaN marks a missing value in a history."""
+def chronos_forecasts(histories: Sequence[np.ndarray], horizon: int, together: bool = False) -> np.ndarray:
+    """The median forecast after each history, as histories by steps. NaN marks a missing value in a history.
+
+    `together` lets it learn from one series about another, a hundred at a time.
+    """
     series = [np.asarray(history, np.float32) for history in histories]
-    medians, _ = chronos_pipeline().predict_quantiles(series, horizon, quantile_levels=[0.5], batch_size=16)
+    batches = {"batch_size": 100, "cross_learning": True} if together else {"batch_size": 16}
+    medians, _ = chronos_pipeline().predict_quantiles(series, horizon, quantile_levels=[0.5], **batches)
     return np.array([median.numpy().ravel() for median in medians], float)

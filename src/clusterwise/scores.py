@@ -121,8 +121,8 @@ def diebold_mariano(loss: Any, other: Any, per_day: int = 24) -> Difference:
     return _t_test(differences.mean(), _serial_noise(differences, per_day))
 
 
-def compare_over_seeds(losses: Any, control: Any) -> Difference:
-    """Compare two models from their hourly losses, each a table of hours by seeds.
+def compare_over_seeds(losses: Any, control: Any, in_time: bool = True) -> Difference:
+    """Compare two models from their losses, each a table of hours, or of independent units, by seeds.
 
     Luck enters twice: in the hours that were tested, as in `diebold_mariano`, and in the seeds that were drawn.
     The interval allows for both. One seed cannot show the second kind, so it gives no interval.
@@ -131,7 +131,7 @@ def compare_over_seeds(losses: Any, control: Any) -> Difference:
     differences = losses.mean(axis=1) - control.mean(axis=1)
     return _t_test(
         differences.mean(),
-        _serial_noise(differences, 24),
+        _serial_noise(differences, 24) if in_time else _independent_noise(differences),
         _independent_noise(losses.mean(axis=0)),
         _independent_noise(control.mean(axis=0)),
     )
@@ -223,7 +223,7 @@ def _named(key: Any) -> str:
 def compare(
     losses: Any,
     against: Any,
-    over: Literal["units", "time", "time and seeds"] = "units",
+    over: Literal["units", "time", "units and seeds", "time and seeds"] = "units",
     *,
     per_day: int = 24,
     groups: pd.Series | None = None,
@@ -233,7 +233,7 @@ def compare(
 
     `losses` maps each model's name to its losses, as a dict or as a table's columns. `against` is the control's name,
     or a list of (model, control) pairs. The losses are `over` independent units, of which those in one of `groups`
-    count as one; or over time, `per_day` of them in a day; or over time and seeds, as tables of hours by seeds.
+    count as one; or over time, `per_day` of them in a day; or over either and seeds, as tables with a column a seed.
 
     >>> losses = {"mine": np.array([1.0, 2, 3]), "theirs": np.array([3.0, 5, 7])}
     >>> print(compare(losses, "theirs"))
@@ -243,13 +243,13 @@ def compare(
     rows, changes = [], []
     for model, control in pairs:
         loss, other = losses[model], losses[control]
-        if over == "time and seeds":
-            change = compare_over_seeds(loss, other)
+        if over.endswith("seeds"):
+            change = compare_over_seeds(loss, other, in_time=over == "time and seeds")
         elif over == "time":
             change = diebold_mariano(loss, other, per_day)
         else:
             change = mean_difference(loss, other, groups)
-        paired = other if over == "time and seeds" else pd.Series(other).loc[_paired_differences(loss, other).index]
+        paired = other if over.endswith("seeds") else pd.Series(other).loc[_paired_differences(loss, other).index]
         control_error = pd.Series(np.ravel(paired), dtype=float).mean()
         errors = {"error": control_error + change.difference, "control_error": control_error}
         rows.append({"model": model, "control": control} | errors | as_gain(change, control_error or np.nan))
