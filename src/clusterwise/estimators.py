@@ -35,6 +35,8 @@ def _estimator_class(path: str, where: str) -> type:
             f"{where}: a scikit-learn estimator is needed, and {path} cannot be imported ({error}). Check its "
             "spelling, and install its package or put its module at the top of your project."
         ) from None
+    if isinstance(found, type) and hasattr(found, "rolling_forecast"):  # a load model, which needs no scikit-learn
+        return found
     if not (isinstance(found, type) and issubclass(found, sklearn.base.BaseEstimator) and hasattr(found, "fit")):
         raise refusal
     return found

@@ -53,6 +53,7 @@ class Notebook:
     def __init__(self, stage: str, namespace: dict[str, Any]) -> None:
         self._session = hooks.start(_file_name(stage), namespace)
         self.stage = self._session.stage
+        self._borrowed: dict[str, str] = {}  # the cells of other notebooks that have run here
         mpl.rcParams.update(STYLES[self._style].rc())
 
     @property
@@ -174,12 +175,13 @@ class Notebook:
         return rebuilt(content)
 
     def model(self, name: str, number: str) -> Any:
-        """The model that another notebook saved. If that has not run here, its cell with this tag defines it."""
-        if self.stages(number):
+        """The model that another notebook saved. If it has saved none here, its cell with this tag defines it."""
+        if number in self.stages(number) and name in contents("data", read_records(self.out)[number]):
             return self.load(name, number)
         notebook = numbered()[number]
         namespace = notebook.defaults() | self._session.parameters
-        exec(notebook.cells[notebook.tagged[name]], namespace)
+        self._borrowed[name] = notebook.cells[notebook.tagged[name]]
+        exec(self._borrowed[name], namespace)
         return namespace[name]
 
     def tables(self, pattern: str) -> dict[str, pd.DataFrame]:
@@ -197,7 +199,8 @@ class Notebook:
         session = self._session
         cell, source = self._draft.running()
         sources = [self._draft.cells[other].source for other in self._draft.above(cell) if other in self._draft.cells]
-        made_from = [basis.code_checksum(), sources, source, session.parameters, session.needs, session.checksums]
+        made_from = [basis.code_checksum(), sources, source, self._borrowed]
+        made_from += [session.parameters, session.needs, session.checksums]
         path = session.home / CACHE / f"{digest([key, made_from])}.parquet"
         if not path.exists():
             result = compute()
