@@ -24,6 +24,7 @@ FRAMES = {
     "an index in UTC": TIDY.set_index("time").tz_convert("UTC"),
     "two levels": TIDY.set_index(["customer", "time"]),
     "filtered rows": TIDY.set_axis(TIDY.index * 3),
+    "a column of lists": TIDY.assign(tags=[["x"]] * len(TIDY)),
     "a series": USE.rename("kWh"),
 }
 
@@ -98,6 +99,13 @@ def test_kroner_need_their_currency_named(unit, factor, tmp_path):
     )
     assert prices.unit == "NOK/MWh"
     assert_is(prices.frame, 1000 * USE)
+
+
+def test_an_unnamed_last_column_is_no_dead_end(tmp_path):
+    path = save(tmp_path, table({"time": wall(USE), "kWh": USE, "x": 7}).replace(",x", ""))
+    with pytest.raises(InputError, match="set `header` to 1"):
+        meters(path)
+    assert_is(meters(path, {"header": 1}).frame, USE)
 
 
 def test_a_file_of_doubtful_kind_asks_for_it(tmp_path):

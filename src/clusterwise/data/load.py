@@ -101,7 +101,8 @@ def read_load(
         hourly = regrid(other.frame, HOUR, additive=False).iloc[:, 0]
         return hourly.reindex(hours, method="nearest", tolerance="30min")
 
-    frame["operator"] = on_hours(reading.beside.get("forecast")).where(lambda value: value > 0)
+    operator = reading.beside.get("forecast")
+    frame["operator"] = on_hours(operator and replace(operator, frame=operator.frame.where(operator.frame > 0)))
     degrees = _on_earth(on_hours(weather))
     degrees = degrees.mask((hours > clean.index[-1]) & on_hours(outlook).notna(), on_hours(outlook))
     frame["temperature"] = degrees.mask(short_gaps(degrees.isna().to_numpy(), SHORT_GAP_HOURS), degrees.ffill())

@@ -75,6 +75,7 @@ def _frame(path: Path, frame: pd.DataFrame) -> Table:
         raise InputError(
             f"{path}: two columns are called {cells.columns[cells.columns.duplicated()][0]!r}. Rename one."
         )
+    cells = cells.astype({name: str for name, dtype in cells.dtypes.items() if pd.api.types.is_object_dtype(dtype)})
     # Hive-style partitions keep a column in the folder's name.
     for key, _, value in (part.partition("=") for part in path.parent.parts):
         if value and has(key, "id", "product", "place") and key not in cells:

@@ -193,6 +193,7 @@ def under_header(grid: Table, header: int | None) -> Table:
     head = [[cell.strip().strip('\ufeff"') for cell in row] for row in top]
     if sum(sum(map(bool, row)) > 1 for row in head) < 2 or (header or 0) >= len(head):
         grid.refuse(f"no table found. It needs a header and rows, or a `separator` in the format. {DOOR}")
+    is_stated = header is not None
     header = _find_header(head) if header is None else header
     labels = head[header - 1] if header else [""] * cells.shape[1]
     names: list[str] = []
@@ -211,7 +212,14 @@ def under_header(grid: Table, header: int | None) -> Table:
     if table.cells.empty or table.cells.shape[1] < 2:
         table.refuse("there are no rows of times and values under the header. Export the data again.")
     last = cells.columns[-1]
-    if header and last in unnamed and table.holds[last] == "number" and "date" in table.holds.values():
+    if (
+        header
+        and not is_stated
+        and last in unnamed
+        and table.holds[last] == "number"
+        and "date" in table.holds.values()
+    ):
         row = (cells[last].str.strip() != "").idxmax()
-        table.refuse("more cells than the header has. Name the column, or quote decimal commas.", row)
+        remedy = f"Quote any decimal commas. If it is a column of its own, set `header` to {header} in the format."
+        table.refuse(f"more cells than the header has. {remedy}", row)
     return table
