@@ -23,7 +23,7 @@ from clusterwise.data.meters import read_meters
 from clusterwise.data.prices import read_prices
 from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.contracts import Contract, Offers, read_contracts
-from clusterwise.tariff.pricing import build_tariffs
+from clusterwise.tariff.pricing import Pricing
 from tests import pysam_reference as pysam
 
 
@@ -76,7 +76,7 @@ def beside_pysam(offers: Offers, models: list, size: int, prices: pd.Series | No
     """A year's bills for 1,000 meters, from the contracts as read to the totals."""
     kwh = enlarged(meters("cambridge").fillna(0).to_numpy().T, 10 * size)[: 1000 * size]
     readings = pd.DataFrame(kwh.T, pysam.CALENDAR)
-    ours, mine = timed(lambda: Usage(readings).totals(build_tariffs(offers, readings.index, prices)[0]), 9)
+    ours, mine = timed(lambda: Usage(readings).totals(Pricing(offers, readings.index, prices).tariffs), 9)
     theirs, other = timed(lambda: [[pysam.yearly_bill(model, row) for model in models] for row in kwh])
     gap = np.abs(mine.to_numpy() - other).max()
     return "PySAM Utilityrate5", 300, ours, theirs, gap < 0.005, f"bills differ by at most {gap:.6f} EUR"
@@ -124,7 +124,7 @@ def pipeline(peers: Path, size: int) -> Iterator[Row]:
             readings = meters(path, "kWh", "Europe/Helsinki")
             X = represent(readings, "sample")
             model = MapSegments(SelfOrganizingMap((10, 10), 0), KMeans(5, n_init=5, random_state=0)).fit(X)
-            tariffs, _ = build_tariffs(read_contracts(), readings.index, prices)
+            tariffs = Pricing(read_contracts(), readings.index, prices).tariffs
             return X, model.som_.cluster_centers_, Usage(readings).totals(tariffs)
 
         ours, (X, codebook, mine) = timed(run, 3 if size == 1 else 1)

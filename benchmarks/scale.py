@@ -1,4 +1,4 @@
-"""Generated meters through notebooks 06 to 08: the time, and the peak memory of all processes together."""
+"""Generated meters through notebooks 06 to 08a: the time, and the peak memory of all processes together."""
 
 import subprocess
 import sys

@@ -1,12 +1,12 @@
 import pytest
 
-from clusterwise.cluster.profiles import REPRESENTATIONS, copy_groups, describe, represent
+from clusterwise.cluster.profiles import copy_groups, describe, represent
 from tests.planted import meters_frame
 
 READINGS = meters_frame(days=28)
 
 
-@pytest.mark.parametrize(("kind", "columns"), list(zip(REPRESENTATIONS, [672, 33, 28, 168], strict=True)))
+@pytest.mark.parametrize(("kind", "columns"), [("all", 672), ("sample", 33), ("daily", 28), ("week", 168)])
 def test_a_row_is_one_customers_shape_whatever_their_size(kind, columns):
     rows = represent(READINGS, kind)
     assert rows.shape == (24, columns) and 0 <= rows.min() < rows.max() <= 1

@@ -13,13 +13,14 @@ from dask.distributed import LocalCluster
 from benchmarks.scale import measure
 from clusterwise.data import batches, meters
 from clusterwise.data.catalogue import locate
+from clusterwise.errors import InputError
 from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.contracts import read_contracts
-from clusterwise.tariff.pricing import build_tariffs
+from clusterwise.tariff.pricing import Pricing
 from tests.planted import meters_frame
 
 READINGS = meters_frame(days=90).rename(columns={"A&B_1 <x> $5%": "b", "=1+1": "c"})
-TARIFFS = build_tariffs(read_contracts(), READINGS.index)[0]
+TARIFFS = Pricing(read_contracts(), READINGS.index).tariffs
 SETTINGS = {"timezone": "Europe/Helsinki", "unit": "kWh"}
 
 
@@ -57,6 +58,21 @@ def assert_as_in_memory(parts):
 def test_any_partitioning_gives_the_same_bills(layout, tmp_path):
     store, _ = meters.store_meters(write(layout, tmp_path / "in"), tmp_path / "store", **SETTINGS)
     assert_as_in_memory(store.map(totals))
+
+
+def test_meters_are_stored_clean_and_know_their_quality_and_sample(tmp_path):
+    gappy = READINGS.copy()
+    gappy.iloc[50, 1] = np.nan
+    gappy.iloc[:1000, 2] = np.nan
+    gappy.to_parquet(tmp_path / "in.parquet")
+    store, _ = meters.store_meters(locate(tmp_path / "in.parquet", "meters"), tmp_path / "store", **SETTINGS)
+    chosen = [gappy.columns[20], gappy.columns[1]]
+    assert store.readings(chosen).iloc[50].tolist() == pytest.approx([gappy.iloc[50, 20], gappy.iloc[49:52, 1].mean()])
+    assert store.quality["filled"].tolist() == [0, 1] + [0] * 22
+    assert store.sample.tolist() == gappy.columns.delete(2).tolist()
+    assert len(store.sampled(20, 0).sample.intersection(store.sample)) == 20
+    with pytest.raises(InputError, match="No meter is called 'm200'"):
+        store.readings(["m200"])
 
 
 def totals_or_stop(flag, part):

@@ -43,7 +43,7 @@ def test_meters_from_a_frame(name, way, tmp_path):
     before = FRAMES[name].copy()
     parameters = {"meters": handed_over(FRAMES[name], way, tmp_path), "meters_timezone": ZONE}
     store = read_input("meters", parameters, tmp_path / "parts").meters
-    assert_is(store.part(*store.layout["parts"]).readings, USE)
+    assert_is(store.readings(), USE)
     assert FRAMES[name].equals(before)
 
 

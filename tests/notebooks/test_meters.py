@@ -1,16 +1,24 @@
-"""Notebooks 06 to 08 on small planted inputs, cell by cell in a live kernel."""
+"""Notebooks 06 to 08a on small planted inputs, cell by cell in a live kernel."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
+from clusterwise import SelfOrganizingMap
+from clusterwise.cluster import MapSegments, cluster_scores, represent
+from clusterwise.data.catalogue import locate
+from clusterwise.data.meters import IntervalData
+from clusterwise.data.prices import read_prices
 from clusterwise.files import BUNDLED, DATA
 from clusterwise.report.customers import page_name
-from tests.kernel import Live
+from clusterwise.tariff import Crowd, Pricing, Usage, read_contracts
 from tests.planted import AWKWARD_IDS, meters_frame, table
+from tests.tariff.made import cells
 
 READING = {"meters_timezone": "Europe/Helsinki", "meters_unit": "kWh"}
 ENDED = ["The notebook ends here."]
@@ -37,17 +45,14 @@ def written(content, path):
 
 
 @pytest.fixture(scope="module")
-def notebook(tmp_path_factory):
-    """Runs one notebook into a folder, without drawing: the whole study's test draws the figures."""
-    with Live(tmp_path_factory.mktemp("lab")) as kernel:
-        kernel.send("from clusterwise.run.notebook import Notebook")
-        kernel.send("Notebook.plot = Notebook.figure = lambda *_, **__: None")
+def notebook(kernel):
+    """Runs one notebook into a folder that several tests can share."""
 
-        def run_notebook(number, out, **parameters):
-            kernel.send("%reset -f\nimport matplotlib.pyplot\nmatplotlib.pyplot.close('all')")
-            return kernel.open(next(BUNDLED.glob(f"notebooks/{number}_*.ipynb")), out=str(out), **parameters).run()
+    def run_notebook(number, out, **parameters):
+        kernel.send("%reset -f\nimport matplotlib.pyplot\nmatplotlib.pyplot.close('all')")
+        return kernel.open(next(BUNDLED.glob(f"notebooks/{number}_*.ipynb")), out=str(out), **parameters).run()
 
-        yield run_notebook
+    return run_notebook
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +72,7 @@ def out(notebook, offers, tmp_path_factory):
     assert notebook("06", out, meters=written(readings, folder / "meters.csv"), **READING) is None
     assert notebook("07", out, meters_clusters=3, meters_labels=labels, meters_clusterers=birch) is None
     assert notebook("08", out, contracts=offers, current_contract="flat") is None
+    assert notebook("08a", out) is None
     return out
 
 
@@ -144,28 +150,44 @@ def test_the_maps_settings_reach_the_stability_test_and_the_test_of_advice(noteb
     )
     out = tmp_path / "out"
     notebook("06", out, meters=written(shapeless, tmp_path / "meters.csv"), meters_sample=40, **READING)
-    settings = [{}, {"meters_map_side": 3}, {"meters_epochs": 3}, {"meters_epochs": 3, "meters_training": "online"}]
-    settings += [{"meters_representation": "week"}, {"meters_clusters": 8}, {"seed": 1}]
-    stabilities, regrets = set(), set()
-    for setting in settings:
-        assert notebook("07", out, meters_subclusters=2, **setting) is None
-        assert notebook("08", out, contracts=offers) is None
-        stabilities.add(table(out, "segment_scores")["stability"][0])
-        regrets.add(table(out, "advice_scores", "method").at["shape_segments", "regret_pct"])
-    assert len(stabilities) == len(regrets) == len(settings)
+    settings = {"meters_map_side": 3, "meters_epochs": 3, "meters_training": "online", "meters_clusters": 4, "seed": 1}
+    assert notebook("07", out, meters_subclusters=2, meters_representation="week", **settings) is None
+    assert notebook("08", out, contracts=offers) is None
+    assert notebook("08a", out) is None
+
+    sample = json.loads((out / "data/meters.json").read_bytes())["data/meters"]["sample"]
+    readings = shapeless.loc[:, shapeless.columns.isin(sample)]
+    som = SelfOrganizingMap((3, 3), 1, training="online", epochs=3)
+    model = MapSegments(som, KMeans(4, n_init=5, random_state=1))
+    labels, scores = cluster_scores(model, represent(readings, "week"), 1)
+    assert table(out, "segments", "customer").loc[readings.columns, "segment"].tolist() == labels.tolist()
+    assert table(out, "segment_scores")["stability"][0] == pytest.approx(scores["stability"])
+
+    advice = cells("08a", "imports", "regret", "fold", "best_of_segment", "by_shape", "held_out")
+    crowd = Crowd(IntervalData(readings, None), Pricing(read_contracts(offers), readings.index))
+    trial = crowd.whole_period(partial(represent, kind="week"))
+    outcomes = advice.held_out({"map": partial(advice.by_shape, model)}, trial, crowd.groups, 0)
+    regret = table(out, "advice_scores", "method").at["shape_segments", "regret_pct"]
+    assert regret == pytest.approx(outcomes.loc["map", "regret_pct"].mean())
     assert table(out, "segments")["subsegment"].max() == 2 and len(table(out, "segments")) == 42
-    assert pd.read_parquet(out / "data/meters_quality.parquet")["sampled"].sum() == 40
+    assert len(sample) == 40
 
 
-def test_a_households_settings_change_its_bills_or_its_shifting(notebook, household, offers):
-    out = household(meters_frame(days=14)[["m20"]])
-    settings = [{}, {"price_year": 2022}, {"spot_averaging": "day"}, {"spot_averaging": "month"}, {"country": "US"}]
-    settings += [{"prices_alignment": "local_clock"}, {"shift_share": 0.3}, {"shift_limit_kw": 0.5}]
-    results = set()
-    for setting in settings:
-        assert notebook("08", out, contracts=offers, prices="sample-prices", **setting) == ENDED
-        results.add((table(out, "monthly_bills")["total"].sum(), table(out, "load_shifting").at[0, "saving_on_spot"]))
-    assert len(results) == len(settings)
+def test_a_households_settings_reach_its_bills_and_its_shifting(notebook, household, offers):
+    readings = meters_frame(days=14)[["m20"]]
+    out = household(readings)
+    prices = read_prices(locate("sample-prices", "prices"))
+    settings = {"price_year": 2022, "spot_averaging": "day", "country": "US", "prices_alignment": "local_clock"}
+    shifting = {"shift_share": 0.3, "shift_limit_kw": 0.5}
+    assert notebook("08", out, contracts=offers, prices="sample-prices", **settings, **shifting) is None
+    options = {"year": 2022, "averaging": "day", "country": "US", "alignment": "local_clock"}
+    tariffs = Pricing(read_contracts(offers), readings.index, prices, **options).tariffs
+    totals = Usage(readings).totals(tariffs).iloc[0]
+    saving = totals["spot"] - Usage(readings).shifted_totals(tariffs, 0.3, 0.5).at["m20", "spot"]
+    billed = table(out, "monthly_bills", "contract")["total"]
+    assert billed.to_dict() == pytest.approx(totals.to_dict(), abs=1e-4)
+    assert table(out, "load_shifting").at[0, "saving_on_spot"] == pytest.approx(saving, abs=1e-4)
+    assert notebook("08a", out) == ENDED
     report = (out / "README.md").read_text(encoding="utf-8")
     assert "The cheapest offer is flat" in report and "would need" not in report
     assert "no meter with readings is called 'm2'" in notebook("08", out, customer_pages=["m2"])[0]

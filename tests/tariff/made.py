@@ -1,10 +1,13 @@
 """Offers and readings that are simple enough to bill by hand."""
 
+from types import SimpleNamespace
+
 import pandas as pd
 
+from clusterwise.run.project import numbered
 from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.contracts import Offers
-from clusterwise.tariff.pricing import build_tariffs
+from clusterwise.tariff.pricing import Pricing
 
 ZONE = "Europe/Helsinki"
 
@@ -15,6 +18,19 @@ def offers(vat=0, common=None, start=None, **contracts):
 
 def steady(start, end, freq="h", value=1.0, zone=ZONE):
     return pd.Series(value, pd.date_range(start, end, freq=freq, tz=zone, inclusive="left"), name="home")
+
+
+def build_tariffs(*given, **options):
+    pricing = Pricing(*given, **options)
+    return pricing.all_tariffs, pricing.notes
+
+
+def cells(number, *tags, **variables):
+    """What a notebook's tagged cells define."""
+    notebook = numbered()[number]
+    for tag in tags:
+        exec(notebook.cells[notebook.tagged[tag]], variables)
+    return SimpleNamespace(**variables)
 
 
 def bill(contracts, readings, prices=None, exports=None, **options):

@@ -1,28 +1,23 @@
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import clone
 from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.linear_model import Ridge
 
 from clusterwise.cluster.profiles import represent
-from clusterwise.data.meters import Part
-from clusterwise.tariff.advice import Crowd, Trial, held_out, mean_over_customers, tariffs_as_expected
-from clusterwise.tariff.advisers import (
-    BySegment,
-    Cheapest,
-    CorrectedProjection,
-    CostSegments,
-    OneForAll,
-    RandomSegments,
-)
-from clusterwise.tariff.contracts import read_contracts
-from clusterwise.tariff.pricing import build_tariffs
+from clusterwise.data.meters import IntervalData
+from clusterwise.tariff import CorrectedProjection, Crowd, Pricing, Usage, read_contracts
+from clusterwise.tariff.advice import Trial, tariffs_as_expected
 from tests.planted import meters_frame
-from tests.tariff.made import offers, steady
+from tests.tariff.made import cells, offers, steady
 
+ADVICE = cells(
+    "08a", "imports", "regret", "fold", "advisers", "best_of_segment", "by_shape", "by_cost", "by_lot", "held_out"
+)
 SHAPES = partial(represent, kind="week")
 CORRECTED = CorrectedProjection(Ridge())
 NIGHT = {"rates": [{"price": 0.05, "time": "00-06"}, {"price": 0.12, "otherwise": True}]}
@@ -30,20 +25,20 @@ WINTER = {"rates": [{"price": 0.15, "months": "jan-mar"}, {"price": 0.07, "other
 
 
 def crowd_of(readings, contracts, prices=None):
-    return Crowd(Part(readings, None), build_tariffs(contracts, readings.index, prices)[0], 2019)
+    return Crowd(IntervalData(readings, None), Pricing(contracts, readings.index, prices))
 
 
 def regrets(advisers, trial, crowd):
-    return held_out(advisers, trial, crowd.groups, 0).groupby("method")["regret_pct"].mean()
+    return ADVICE.held_out(advisers, trial, crowd.groups, 0).groupby("method")["regret_pct"].mean()
 
 
 def test_segments_help_where_the_planted_kinds_decide_the_contract_and_random_ones_do_not():
     crowd = crowd_of(meters_frame(), offers(flat={"price": 0.1}, night=NIGHT))
     advisers = {
-        "all": OneForAll(),
-        "ward": BySegment(AgglomerativeClustering(3)),
-        "lot": RandomSegments([8, 8, 8], 0),
-        "cost": CostSegments(CORRECTED, KMeans(3, random_state=0)),
+        "all": partial(ADVICE.one_for_all, ADVICE.regret_pct),
+        "ward": partial(ADVICE.by_shape, AgglomerativeClustering(3)),
+        "lot": partial(ADVICE.by_lot, np.ones(3) / 3, 0),
+        "cost": partial(ADVICE.by_cost, CORRECTED, KMeans(3, random_state=0)),
     }
     regret = regrets(advisers, crowd.new_customer(crowd.windows(14, 3)[1], SHAPES), crowd)
     assert regret["ward"] == regret["cost"] == 0 and min(regret["all"], regret["lot"]) > 5
@@ -59,14 +54,17 @@ def heated():
 
 def test_other_customers_correct_a_misleading_season(heated):
     trial = heated.new_customer(heated.windows(14, 3)[1], None)
-    regret = regrets({"own": Cheapest(), "projected": Cheapest("projected"), "corrected": CORRECTED}, trial, heated)
+    advisers = {kind: partial(ADVICE.cheapest, kind) for kind in ("own", "projected")}
+    advisers["corrected"] = lambda fold: clone(CORRECTED).fit(fold.evidence, fold.bills).predict(fold.others)
+    regret = regrets(advisers, trial, heated)
     assert regret["corrected"] == 0 and min(regret["own"], regret["projected"]) > 10
 
 
 def test_a_real_newcomer_gets_that_correction(heated):
     home = heated.meters.readings[["m10"]].set_axis(["new"], axis=1)
     summer = home.where(pd.Series(home.index.month == 7, home.index), axis=0)
-    correction = heated.corrections(CORRECTED, [Part(summer, None)]).loc["new"]
+    estimated = Usage.with_estimates(IntervalData(summer, None)).totals(heated.tariffs)
+    correction = heated.corrections(CORRECTED, [summer], estimated).loc["new"]
     assert correction["winter"] - correction["flat"] > 0.15 * 0.1 * summer["new"].mean() * 8760
 
 
@@ -120,29 +118,26 @@ def test_views_from_other_seasons_teach_how_far_a_projection_misleads():
 
 
 def test_no_customer_nor_its_copy_is_learnt_from():
-    class Spy(BaseEstimator):
-        def fit(self, evidence, bills):
-            self.seen_ = set(evidence.index // 2)
-            return self
-
-        def predict(self, evidence):
-            assert self.seen_.isdisjoint(evidence.index // 2)
-            return np.ones(len(evidence), int)
+    def spy(fold):
+        assert set(fold.evidence.index // 2).isdisjoint(fold.others.index // 2)
+        return np.ones(len(fold.others), int)
 
     bills = pd.DataFrame({"a": [100.0] * 20, "b": 110.0})
-    outcomes = held_out({"spy": Spy()}, Trial(bills, bills, bills, bills), pd.Series(bills.index // 2), 0)
+    outcomes = ADVICE.held_out({"spy": spy}, Trial(bills, bills, bills, bills), pd.Series(bills.index // 2), 0)
     means = outcomes.groupby("method")[["accuracy", "regret_pct", "regret"]].mean()
     assert means.to_numpy().tolist() == [[0.5, 5, 5], [0, 10, 10]]
 
 
 def test_one_for_all_means_three_things():
     bills = np.array([[10, 10.1, 10.5], [10, 10.1, 10.5], [13, 10, 12], [1020, 1010, 1000]])
-    assert [OneForAll(by).fit(None, bills).contract_ for by in ("wins", "percent", "money")] == [0, 1, 2]
+    losses = [lambda bills: ADVICE.regret(bills) > 0, ADVICE.regret_pct, ADVICE.regret]
+    fold = ADVICE.Fold(None, bills, ["one customer"])
+    assert [ADVICE.one_for_all(loss, fold).item() for loss in losses] == [0, 1, 2]
 
 
-def test_copies_do_not_narrow_an_interval():
+def test_copies_do_not_narrow_the_interval_of_a_regret():
     values = pd.Series([1.0, 2, 4, 7])
-    twice = pd.concat([values, values], ignore_index=True)
-    alone = mean_over_customers(values, pd.Series(range(4)))
-    assert mean_over_customers(twice, pd.Series([0, 1, 2, 3] * 2)) == pytest.approx(alone)
-    assert alone.upper == pytest.approx(3.5 + 3.182 * values.std() / 2, abs=0.001)
+    rows = pd.DataFrame({"method": "a", "customer": range(8), "regret_pct": [*values, *values]})
+    score = cells("08a", "imports", "score", crowd=SimpleNamespace(groups=pd.Series([0, 1, 2, 3] * 2))).score
+    upper = score(rows.set_index(["method", "customer"])).at["a", "regret_pct_upper"]
+    assert upper == pytest.approx(3.5 + 3.182 * values.std() / 2, abs=0.001)

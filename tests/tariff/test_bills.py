@@ -12,9 +12,8 @@ from clusterwise.data.prices import read_prices
 from clusterwise.files import DATA
 from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.contracts import read_contracts
-from clusterwise.tariff.pricing import build_tariffs
 from tests import pysam_reference as pysam
-from tests.tariff.made import bill, offers, steady
+from tests.tariff.made import bill, build_tariffs, offers, steady
 
 STEPS = [{"up_to_kw": 2, "fee": 10}, {"up_to_kw": 5, "fee": 25}, {"fee": 40}]
 

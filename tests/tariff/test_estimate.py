@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clusterwise.data.meters import Part
+from clusterwise.data.meters import IntervalData
 from clusterwise.tariff.estimate import LikeDays, with_estimates
 from tests.tariff.made import bill, offers, steady
 
@@ -17,7 +17,7 @@ def test_four_missing_months_do_not_flip_the_ranking():
         peak={"price": 0.05, "demand": [{"price_per_kw": 3}]},
     )
     gappy = kwh.mask(kwh.index.month.isin([4, 5, 6, 7]))
-    estimated = with_estimates(Part(gappy.to_frame(), None)).readings["home"]
+    estimated = with_estimates(IntervalData(gappy.to_frame(), None)).readings["home"]
     assert bill(contracts, gappy)["total"].idxmin() != bill(contracts, kwh)["total"].idxmin()
     assert bill(contracts, estimated)["total"].tolist() == pytest.approx(bill(contracts, kwh)["total"].tolist())
 
@@ -26,7 +26,7 @@ def test_a_gap_takes_its_own_season_and_exports_too():
     kwh = steady("2019", "2020")
     kwh[kwh.index.month <= 3] = 5.0
     gappy = kwh.mask((kwh.index.month == 2) & (kwh.index.day < 15)).to_frame().assign(silent=np.nan)
-    whole = with_estimates(Part(gappy, gappy / 2))
+    whole = with_estimates(IntervalData(gappy, gappy / 2))
     assert whole.readings["home"].equals(kwh) and whole.exports["home"].equals(kwh / 2)
     assert whole.readings["silent"].isna().all() and gappy["home"].isna().any()
 

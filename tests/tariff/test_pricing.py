@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -8,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clusterwise.errors import InputError
+from clusterwise.files import DATA
 from clusterwise.tariff.contracts import read_contracts
 from clusterwise.tariff.exchange import exchange_prices
-from clusterwise.tariff.pricing import build_tariffs
-from tests.tariff.made import bill, offers, steady
+from clusterwise.tariff.pricing import Pricing
+from tests.tariff.made import bill, build_tariffs, offers, steady
 
 SPOT = {"spot": {}}
 RISE = {"rates": [{"price": 0.1, "end": "2024-06-30"}, {"price": 0.2, "start": "2024-07-01"}]}
@@ -123,3 +125,23 @@ def test_prices_a_thousand_times_off_are_refused_and_real_extremes_are_not():
         assert exchange_prices(as_read(price), offers(a=SPOT)).iloc[0] == price
     with pytest.raises(InputError, match="SEK"):
         exchange_prices(as_read(400.0, unit="SEK/MWh"), offers(a=SPOT))
+
+
+def test_an_offer_or_a_rate_that_is_left_out_makes_the_pricing_partial():
+    index = steady("2023", "2024").index
+    assert Pricing(offers(a=RISE), index).is_partial
+    assert Pricing(offers(a={"price": 0.1}, b=SPOT), index).is_partial
+    assert not Pricing(offers(a=RISE, start="2024-01-01"), index).is_partial
+
+
+@pytest.mark.parametrize("path", sorted((DATA / "contracts").glob("*.yml")), ids=lambda path: path.stem)
+def test_a_saved_pricing_gives_the_same_tariffs(path):
+    index = steady("2019-10-20", "2019-11-05").index
+    prices = steady("2019", "2021", zone="Europe/Oslo").cumsum().mask(lambda price: price == 9)
+    pricing = Pricing(
+        read_contracts(path), index, prices, year=2020, averaging="day", alignment="local_clock", country="FI"
+    )
+    again = Pricing.from_json(json.loads(json.dumps(pricing.to_json(), default=list)), index)
+    assert (again.offers, again.year, again.names) == (pricing.offers, 2020, pricing.names)
+    for ours, theirs in zip(again.all_tariffs, pricing.all_tariffs, strict=True):
+        assert np.array_equal(ours.price, theirs.price)

@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 
 from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.contracts import read_contracts
-from clusterwise.tariff.pricing import build_tariffs
-from clusterwise.tariff.shifting import shift, shifted_totals
-from tests.tariff.made import offers, steady
+from clusterwise.tariff.shifting import shift
+from tests.tariff.made import build_tariffs, offers, steady
 
 
 @given(st.integers(0, 999), st.floats(0, 1), st.floats(0.1, 5))
@@ -23,7 +22,7 @@ def test_shifting_keeps_each_days_energy_under_the_limit_and_never_costs_more(se
 def savings(contracts):
     usage = Usage(steady("2019-06-03", "2019-06-04").to_frame())
     tariffs, _ = build_tariffs(contracts, usage.index)
-    return (usage.totals(tariffs) - shifted_totals(usage, tariffs, 0.2, 5)).iloc[0].tolist()
+    return (usage.totals(tariffs) - usage.shifted_totals(tariffs, 0.2, 5)).iloc[0].tolist()
 
 
 def test_shifting_by_hand():

@@ -6,6 +6,8 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "inductive": ["with_predict"],
-        "validity": ["best_count", "elbow", "validity_by_count"],
+        "profiles": ["describe", "relative_profiles", "represent", "typical_week"],
+        "segments": ["MapSegments", "Segmentation"],
+        "validity": ["best_count", "cluster_scores", "elbow", "validity_by_count"],
     },
 )

@@ -7,6 +7,8 @@ from sklearn.base import BaseEstimator, ClusterMixin, clone
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
 
+from clusterwise.errors import InputError
+
 _MOST_ROWS = 3000  # hierarchical and spectral methods need memory for every pair of rows
 
 
@@ -31,6 +33,9 @@ def with_predict(clusterer: Any) -> Any:
     """The clusterer itself if it can place new rows, and otherwise a version that can."""
     if hasattr(clusterer, "predict"):
         return clusterer
+    if not hasattr(clusterer, "fit_predict"):
+        name = " ".join(repr(clusterer).split())
+        raise InputError(f"{name} cannot put rows in clusters. Give a clusterer with predict or fit_predict.")
     if isinstance(clusterer, Pipeline):
         *scalers, (name, last) = clusterer.steps
         return Pipeline([*scalers, (name, InductiveClusterer(last))])

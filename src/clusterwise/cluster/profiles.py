@@ -9,7 +9,6 @@ from scipy.sparse.csgraph import connected_components
 
 from clusterwise.data.clock import local_days
 
-REPRESENTATIONS = ("all", "sample", "daily", "week")
 _SAMPLED_SHARE = 0.05  # the thesis's
 # Our thresholds for putting a profile into words, as multiples of its mean.
 _FLAT_DAY = 1.15
@@ -34,7 +33,7 @@ def hour_of_week(index: pd.DatetimeIndex) -> np.ndarray:
 
 
 def typical_week(readings: pd.DataFrame) -> np.ndarray:
-    """168 hours from Monday 00:00, by customers."""
+    """Each customer's mean reading in the 168 hours from Monday 00:00, as hours by customers."""
     return group_means(readings.to_numpy(), hour_of_week(readings.index), 168)
 
 
@@ -44,7 +43,10 @@ def sampled_points(count: int, seed: int) -> np.ndarray:
 
 
 def represent(readings: pd.DataFrame, kind: str, seed: int = 0) -> np.ndarray:
-    """Customers by columns, each customer min-max scaled. Gaps take the customer's typical week."""
+    """A min-max scaled row for each customer: "all" readings, a "sample", "daily" means or the typical "week".
+
+    Gaps take the customer's typical week.
+    """
     values = readings.to_numpy(float)
     if kind == "week":
         values = typical_week(readings)
@@ -69,7 +71,7 @@ def relative_profiles(readings: pd.DataFrame, by: str) -> pd.DataFrame:
 
 
 def describe(readings: pd.DataFrame) -> str:
-    """One customer or a group of them in words."""
+    """The daily, weekly and yearly pattern of one customer, or of a group, in words."""
     words = []
     day = relative_profiles(readings, "hour").mean(axis=1)
     if day.max() < _FLAT_DAY:

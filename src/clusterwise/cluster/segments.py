@@ -8,8 +8,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClusterMixin, clone
-from sklearn.metrics import adjusted_rand_score, pairwise_distances_argmin
+from sklearn.metrics import pairwise_distances_argmin
 
+from clusterwise.cluster.inductive import with_predict
 from clusterwise.cluster.profiles import represent
 from clusterwise.cluster.som import SelfOrganizingMap
 from clusterwise.data.clock import regrid, step_of
@@ -17,29 +18,11 @@ from clusterwise.errors import InputError
 from clusterwise.estimators import with_clusters
 
 FORMAT = 1
-MIN_CUSTOMERS = 10
-MIN_DAYS = 7
 _DAYS_A_YEAR = 365.25
 
 
-def segment_units(som: SelfOrganizingMap, clusterer: Any, among: np.ndarray | None = None) -> np.ndarray:
-    """Cluster a fitted map's codebook, or the units `among`. Segments count from 1, largest first; 0 is the rest."""
-    if among is None:
-        among = np.ones(len(som.cluster_centers_), bool)
-    codebook = som.cluster_centers_[among]
-    customers = np.bincount(som.labels_, minlength=len(among))[among]
-    distinct = len({unit.tobytes() for unit in codebook})
-    if getattr(clusterer, "n_clusters", None) and clusterer.n_clusters > distinct:
-        clusterer = with_clusters(clusterer, distinct)
-    labels = pd.factorize(clone(clusterer).fit_predict(codebook))[0]
-    largest_first = np.argsort(-np.bincount(labels, customers), kind="stable")
-    segments = np.zeros(len(among), int)
-    segments[among] = 1 + np.argsort(largest_first)[labels]
-    return segments
-
-
 class MapSegments(ClusterMixin, BaseEstimator):
-    """The thesis's two tiers: `som` condenses the rows into prototypes w, and `clusterer` groups those.
+    """Segments in the thesis's two tiers: `som` condenses the rows into prototypes w, and `clusterer` groups those.
 
     A row x belongs to the segment of its best unit, argminₖ ‖x − wₖ‖. Segments count from 1, largest first.
 
@@ -53,33 +36,43 @@ class MapSegments(ClusterMixin, BaseEstimator):
         self.som = som
         self.clusterer = clusterer
 
+    def _group_units(self, clusterer: Any, among: np.ndarray) -> np.ndarray:
+        """Each unit's group, from 1 for that with most customers. Units that are not `among` those wanted get 0."""
+        codebook = self.som_.cluster_centers_[among]
+        customers = np.bincount(self.som_.labels_, minlength=len(among))[among]
+        distinct = len({unit.tobytes() for unit in codebook})
+        if (getattr(clusterer, "n_clusters", None) or 0) > distinct:
+            clusterer = with_clusters(clusterer, distinct)
+        labels = pd.factorize(with_predict(clone(clusterer)).fit_predict(codebook))[0]
+        largest_first = np.argsort(-np.bincount(labels, customers), kind="stable")
+        groups = np.zeros(len(among), int)
+        groups[among] = 1 + np.argsort(largest_first)[labels]
+        return groups
+
     def fit(self, X: Any, y: None = None) -> Self:
+        units = int(np.prod(self.som.shape))
+        wanted = getattr(self.clusterer, "n_clusters", None) or getattr(self.clusterer, "n_components", 0)
+        if wanted > units:
+            raise InputError(
+                f"A map of {units} units cannot give {wanted} segments. Ask for fewer, or raise meters_map_side."
+            )
         self.som_ = clone(self.som).fit(X)
-        self.unit_segments_ = segment_units(self.som_, self.clusterer)
+        self.unit_segments_ = self._group_units(self.clusterer, np.ones(units, bool))
         self.labels_ = self.unit_segments_[self.som_.labels_]
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         return self.unit_segments_[self.som_.predict(X)]
 
-
-def stability(clusterer: Any, X: np.ndarray, labels: np.ndarray, seed: int, resamples: int = 10) -> float:
-    """The mean adjusted Rand index between `labels` and refits on the distinct rows of bootstrap samples."""
-    count = len(np.unique(labels))
-    if count == 1:
-        return np.nan
-    random = np.random.default_rng(seed)
-    agreement = []
-    for _ in range(resamples):
-        rows = np.unique(random.integers(len(X), size=len(X)))
-        if len(rows) > count:
-            agreement.append(adjusted_rand_score(labels[rows], clone(clusterer).fit_predict(X[rows])))
-    return float(np.mean(agreement))
+    def split(self, segment: int, count: int) -> np.ndarray:
+        """Each unit's subsegment when one segment is split into at most `count`, and 0 outside that segment."""
+        among = self.unit_segments_ == segment
+        return self._group_units(with_clusters(self.clusterer, min(count, int(among.sum()))), among)
 
 
 @dataclass
 class Segmentation:
-    """All that is needed to assign customers: the representation, its calendar, and the labelled codebook."""
+    """Saved segments that can `assign` new customers: the representation, its calendar, and the labelled codebook."""
 
     representation: str
     seed: int

@@ -19,15 +19,6 @@ _ORDERING_DIMENSIONS = 32
 _SETTLING_SHARE = 0.2
 
 
-def map_side(customers: int) -> int:
-    """The side of a square map with about 5·√n units.
-
-    >>> map_side(370)
-    10
-    """
-    return max(2, round((5 * customers**0.5) ** 0.5))
-
-
 def _closeness(X: np.ndarray, codebook: np.ndarray) -> np.ndarray:
     """Half of ‖x‖² − ‖x − w‖², which orders the units without the costly first term."""
     return X @ codebook.T - np.einsum("ij,ij->i", codebook, codebook) / 2

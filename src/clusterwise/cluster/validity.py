@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist, pdist
 from scipy.special import entr
-from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score, silhouette_score
+from sklearn.base import clone
+from sklearn.metrics import adjusted_rand_score, calinski_harabasz_score, davies_bouldin_score, silhouette_score
 
 from clusterwise.cluster.inductive import with_predict
 from clusterwise.errors import InputError
@@ -48,6 +49,23 @@ def label_validity(X: np.ndarray, labels: np.ndarray) -> dict[str, float]:
         "davies_bouldin": davies_bouldin_score(X, labels),
         "calinski_harabasz": calinski_harabasz_score(X, labels),
     }
+
+
+def cluster_scores(clusterer: Any, X: np.ndarray, seed: int, resamples: int = 10) -> tuple[np.ndarray, dict]:
+    """The labels that a clusterer gives, and their validity indices and stability.
+
+    Stability is their mean adjusted Rand index with refits on the distinct rows of bootstrap samples.
+    """
+    clusterer = with_predict(clusterer)
+    labels = clone(clusterer).fit_predict(X)
+    count = len(np.unique(labels))
+    random = np.random.default_rng(seed)
+    agreement = []
+    for _ in range(resamples):
+        rows = np.unique(random.integers(len(X), size=len(X)))
+        if len(rows) > count > 1:
+            agreement.append(adjusted_rand_score(labels[rows], clone(clusterer).fit_predict(X[rows])))
+    return labels, label_validity(X, labels) | {"stability": pd.Series(agreement, dtype=float).mean()}
 
 
 def _fit_validity(fit: Any, X: np.ndarray) -> dict[str, Any]:

@@ -1,10 +1,11 @@
-"""Meter readings in kWh, kept as Parquet parts so that no step needs all meters in memory at once."""
+"""Meter readings in kWh, kept as Parquet partitions so that no step needs all meters in memory at once."""
 
+import shutil
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,24 +17,25 @@ from clusterwise.data.catalogue import SUFFIXES, Source, locate
 from clusterwise.data.clock import regrid, step_of
 from clusterwise.data.gaps import interpolate_short
 from clusterwise.data.reading import Reading, first_table, read_source
-from clusterwise.errors import InputError
+from clusterwise.errors import InputError, suggest
 from clusterwise.reading.read import read
 from clusterwise.reading.recipe import Recipe, given_recipe
 from clusterwise.reading.words import same_name
 
 MIN_COVERAGE = 0.8
+_QUALITY = "quality.parquet"
 
 
 @dataclass
-class Part:
-    """Cleaned readings of some meters, on the whole study's calendar."""
+class IntervalData:
+    """The energy that some meters took and fed in, in kWh, as intervals by meters."""
 
     readings: pd.DataFrame
     exports: pd.DataFrame | None
     filled: pd.DataFrame | None = None  # for each meter, the count and energy of interpolated readings
 
 
-def clean(frame: pd.DataFrame, exports: pd.DataFrame | None, index: pd.DatetimeIndex) -> Part:
+def clean(frame: pd.DataFrame, exports: pd.DataFrame | None, index: pd.DatetimeIndex) -> IntervalData:
     def on_calendar(table: pd.DataFrame) -> pd.DataFrame:
         return regrid(table, step_of(index), additive=True).reindex(index)
 
@@ -43,14 +45,17 @@ def clean(frame: pd.DataFrame, exports: pd.DataFrame | None, index: pd.DatetimeI
     if np.isnan(values).any():
         measured, frame = frame.notna(), interpolate_short(frame, step_of(index))
         filled = filled.assign(filled=frame.mask(measured).count(), filled_kwh=frame.mask(measured).sum())
-    return Part(frame, None if exports is None else on_calendar(exports), filled)
+    return IntervalData(frame, None if exports is None else on_calendar(exports), filled)
 
 
-def quality(part: Part) -> pd.DataFrame:
+def quality(meters: IntervalData) -> pd.DataFrame:
     """One row for each meter. Only `usable` ones are segmented and scored; all with readings are billed."""
-    values, index = part.readings.to_numpy(), part.readings.index
-    known, week = ~np.isnan(values), 7 * 1440 // step_of(index)
-    count, high, low = known.sum(axis=0), np.fmax.reduce(values), np.fmin.reduce(values)
+    values = meters.readings.to_numpy()
+    index = meters.readings.index
+    week = 7 * 1440 // step_of(index)
+    known = ~np.isnan(values)
+    count = known.sum(axis=0)
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     faults = {
         "empty": (count == 0) | ((high == 0) & (low == 0)),
         "constant": high == low,
@@ -67,18 +72,46 @@ def quality(part: Part) -> pd.DataFrame:
             "zero_share": (values == 0).sum(axis=0) / count.clip(1),
             "negative": (values < 0).sum(axis=0),
         },
-        part.readings.columns.rename("customer"),
+        meters.readings.columns.rename("customer"),
     )
-    return table.join(part.filled).assign(usable=(table["coverage"] >= MIN_COVERAGE) & (high > low))
+    return table.join(meters.filled).assign(usable=(table["coverage"] >= MIN_COVERAGE) & (high > low))
+
+
+def _read_partition(path: Path, customers: list[str] | None = None) -> IntervalData:
+    exports = path.with_name(f"exports-{path.name}")
+    frame = pd.read_parquet(path, columns=customers)
+    frame = pd.DataFrame(frame.to_numpy(), frame.index, frame.columns, copy=False)  # one block, not one a column
+    return IntervalData(frame, pd.read_parquet(exports, columns=customers) if exports.exists() else None)
+
+
+def _write_partition(meters: IntervalData, path: Path) -> None:
+    for prefix, table in {"": meters.readings, "exports-": meters.exports}.items():
+        if table is not None:
+            scratch = path.with_name(f".{uuid.uuid4().hex}")  # a worker may be stopped, and its task run again
+            table.to_parquet(scratch, use_dictionary=False, write_statistics=False)
+            scratch.replace(path.with_name(prefix + path.name))
+
+
+def _apply(function: Callable[[IntervalData], Any], path: Path) -> Any:
+    return function(_read_partition(path))
 
 
 @dataclass
 class Meters:
-    """A folder of parts and the calendar on which they are read. `layout` is what is stored beside them."""
+    """Cleaned meter readings in a folder of partitions. `layout` is what is stored beside them."""
 
     folder: Path
     layout: dict[str, Any]
     scheduler: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.layout["name"]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What the catalogue or the file says of the meters, such as their country."""
+        return self.layout["settings"]
 
     @property
     def index(self) -> pd.DatetimeIndex:
@@ -89,36 +122,72 @@ class Meters:
     def days(self) -> int:
         return round(self.layout["count"] * self.layout["step"] / 1440)
 
-    def stored(self, name: str, customers: list[str] | None = None) -> tuple[pd.DataFrame, pd.DataFrame | None]:
-        """A part's use and exports as they were read, with nothing cut or filled in."""
-        exports = self.folder / f"exports-{name}"
-        frame = pd.read_parquet(self.folder / name, columns=customers)
-        frame = pd.DataFrame(frame.to_numpy(), frame.index, frame.columns, copy=False)  # one block, not one a column
-        return frame, pd.read_parquet(exports) if exports.exists() else None
+    @cached_property
+    def quality(self) -> pd.DataFrame:
+        """A row for each meter, in the stored order."""
+        return pd.read_parquet(self.folder / _QUALITY)
 
-    def part(self, name: str, customers: list[str] | None = None) -> Part:
-        return clean(*self.stored(name, customers), self.index)
+    @property
+    def customers(self) -> pd.Index:
+        return self.quality.index
 
-    def _apply(self, function: Callable[[Part], Any], name: str) -> Any:
-        return function(self.part(name))
+    @property
+    def sample(self) -> pd.Index:
+        """The meters that models are fitted on: the usable ones, or those that `sampled` has drawn from them."""
+        usable = self.customers[self.quality["usable"]]
+        return usable[usable.isin(self.layout.get("sample", usable))]
 
-    def map(self, function: Callable[[Part], Any]) -> list[Any]:
-        """Run `function` on every part. The same code serves in memory and on Dask."""
-        parts = self.layout["parts"]
-        large = sum(parts.values()) * self.layout["count"] > LARGE_VALUES
-        anywhere = replace(self, folder=self.folder.absolute())  # workers have another working directory
-        return each(partial(anywhere._apply, function), list(parts), self.scheduler, large)
+    def sampled(self, size: int, seed: int) -> "Meters":
+        """The same meters, with a random `sample` of at most `size`."""
+        usable = self.customers[self.quality["usable"]].to_series()
+        drawn = usable.sample(min(len(usable), size), random_state=seed)
+        return replace(self, layout=self.layout | {"sample": drawn.tolist()})
 
-    def select(self, everyone: pd.Index, chosen: pd.Index) -> Part:
-        """Some meters in memory. `everyone` lists all meters in their stored order."""
-        where = np.repeat(list(self.layout["parts"]), list(self.layout["parts"].values()))
-        groups = pd.Series(chosen).groupby(where[everyone.get_indexer(chosen)])
-        parts = [self.part(name, list(group)) for name, group in groups]
-        exports = [part.exports.reindex(columns=part.readings.columns) for part in parts if part.exports is not None]
-        return Part(
-            pd.concat([part.readings for part in parts], axis=1)[chosen].copy(),
+    def map(self, function: Callable[[IntervalData], Any]) -> list[Any]:
+        """Run `function` on every partition. The same code serves in memory and on Dask."""
+        # Workers have another working directory.
+        paths = [self.folder.absolute() / name for name in self.layout["parts"]]
+        large = len(self.customers) * self.layout["count"] > LARGE_VALUES
+        return each(partial(_apply, function), paths, self.scheduler, large)
+
+    def select(self, customers: Iterable[str] | None = None) -> IntervalData:
+        """The `readings` and `exports` of some meters, or of all, in memory."""
+        chosen = self.customers if customers is None else pd.Index(customers, name="customer")
+        for name in chosen.difference(self.customers):
+            raise InputError(f"No meter is called {name!r}. {suggest(name, self.customers)}")
+        if chosen.empty:
+            return IntervalData(pd.DataFrame(index=self.index), None)
+        files = np.repeat(list(self.layout["parts"]), list(self.layout["parts"].values()))
+        groups = pd.Series(chosen).groupby(files[self.customers.get_indexer(chosen)])
+        partitions = [_read_partition(self.folder / name, list(group)) for name, group in groups]
+        exports = [partition.exports for partition in partitions if partition.exports is not None]
+        return IntervalData(
+            pd.concat([partition.readings for partition in partitions], axis=1)[chosen].copy(),
             pd.concat(exports, axis=1) if exports else None,
         )
+
+    def readings(self, customers: Iterable[str] | None = None) -> pd.DataFrame:
+        """kWh in each interval, with a column for each of these meters, or for all."""
+        return self.select(customers).readings
+
+    def labels(self, name: str) -> pd.Series:
+        """The customers' known groups, from a file or a name in the catalogue."""
+        return read_labels(locate(name, "labels"), self.customers)
+
+
+def _clean_partition(index: pd.DatetimeIndex, path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Write a raw partition's cleaned form beside its folder, and return its meters' quality and raw facts.
+
+    The raw one stays as it is, so a task that runs again does not take filled readings for measured ones.
+    """
+    raw = _read_partition(path)
+    cleaned = clean(raw.readings, raw.exports, index)
+    _write_partition(cleaned, path.parent.with_name(path.name))
+    values = raw.readings.to_numpy()
+    bought = values.sum(where=values > 0, dtype=float)
+    fed_in = -values.sum(where=values < 0, dtype=float) + (0 if raw.exports is None else np.nansum(raw.exports))
+    first_start = raw.readings.first_valid_index() or raw.readings.index[-1]
+    return quality(cleaned), {"first_start": first_start, "total": bought, "total_export": fed_in}
 
 
 def _store(reading: Reading, folder: Path, number: int) -> tuple[dict[str, int], Reading]:
@@ -126,13 +195,8 @@ def _store(reading: Reading, folder: Path, number: int) -> tuple[dict[str, int],
     parts, frame = {}, reading.frame
     for first in range(0, frame.shape[1], BATCH_METERS):
         name, chunk = f"{number:05}-{first:07}.parquet", frame.iloc[:, first : first + BATCH_METERS]
-        tables = {name: chunk}
-        if reading.exports is not None:
-            tables[f"exports-{name}"] = reading.exports.reindex(columns=chunk.columns)
-        for file, table in tables.items():
-            scratch = folder / f".{uuid.uuid4().hex}"  # a worker may be stopped, and its task run again
-            table.to_parquet(scratch, use_dictionary=False, write_statistics=False)
-            scratch.replace(folder / file)
+        exports = None if reading.exports is None else reading.exports.reindex(columns=chunk.columns)
+        _write_partition(IntervalData(chunk, exports), folder / name)
         parts[name] = chunk.shape[1]
     return parts, replace(reading, frame=frame.iloc[[0, 1, -1], :0], exports=None)
 
@@ -175,17 +239,16 @@ def store_meters(
     end: date | str | None = None,
     scheduler: str | None = None,
 ) -> tuple[Meters, Reading]:
-    """Read meters into `folder`. The period is from `start` to `end`, by default the last twelve months."""
-    folder.mkdir(exist_ok=True)
+    """Store meters, cleaned, in `folder`. The period is from `start` to `end`, by default the last twelve months."""
+    raw = folder.absolute() / "raw"  # the calendar is known only once every batch has been read
+    raw.mkdir(parents=True, exist_ok=True)
     values = 0 if exports is not None else parquet_values(source.files)
     if values > LARGE_VALUES // 10 or (values and scheduler):
         given = given_recipe("meters", source.format, meters_format, timezone=timezone, unit=unit)
         jobs = list(enumerate(plan_batches([file.absolute() for file in source.files], given)))
-        stored = each(partial(_read_and_store, given, folder.absolute()), jobs, scheduler, values > LARGE_VALUES)
-        for scratch in folder.glob(".*"):
-            scratch.unlink()
+        stored = each(partial(_read_and_store, given, raw), jobs, scheduler, values > LARGE_VALUES)
     else:
-        stored = [_store(read_meters(source, timezone, unit, meters_format, exports), folder, 0)]
+        stored = [_store(read_meters(source, timezone, unit, meters_format, exports), raw, 0)]
     spans = [reading.frame.index for _, reading in stored]
     step, zone = int(np.gcd.reduce([step_of(span) for span in spans])), spans[0].tz
     first, last = min(span[0] for span in spans), max(span[-1] + (span[1] - span[0]) for span in spans)
@@ -211,7 +274,23 @@ def store_meters(
             f"{index[-1]:%Y-%m-%d}; meters_start and meters_end choose another period."
         )
     parts = {name: count for counts, _ in stored for name, count in counts.items()}
-    layout = {"start": index[0].isoformat(), "timezone": str(zone), "step": step, "count": len(index), "parts": parts}
+    large = sum(parts.values()) * len(index) > LARGE_VALUES
+    cleaned = each(partial(_clean_partition, index), [raw / name for name in parts], scheduler, large)
+    shutil.rmtree(raw)
+    for scratch in folder.glob(".*"):
+        scratch.unlink()
+    pd.concat(table for table, _ in cleaned).to_parquet(folder / _QUALITY)
+    facts = pd.DataFrame([own for _, own in cleaned])  # of the whole input, with nothing cut or filled in
+    layout = {
+        "name": source.name,
+        "settings": {"country": stored[0][1].country} | source.settings,
+        "start": index[0].isoformat(),
+        "timezone": str(zone),
+        "step": step,
+        "count": len(index),
+        "parts": parts,
+        "as_read": {"first_start": facts.pop("first_start").min().isoformat()} | facts.sum().to_dict(),
+    }
     missing = sum(reading.missing for _, reading in stored)
     summary = replace(stored[0][1], frame=pd.DataFrame(index=whole), notes=notes, missing=missing)
     summary.files = source.files or summary.files

@@ -10,9 +10,11 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from clusterwise.data.clock import step_of
+from clusterwise.data.meters import Meters
+from clusterwise.errors import InputError, suggest
 from clusterwise.files import digest
 from clusterwise.report.templating import template
-from clusterwise.tariff.pricing import Tariff
+from clusterwise.tariff.pricing import Pricing
 
 MOST_PAGES = 200
 _ITEMS = {
@@ -54,7 +56,7 @@ def _chart(series: dict[str, Iterable[float]]) -> dict[str, Any]:
 
 @dataclass
 class CustomerPages:
-    """The tables of bills and advice, from which each page takes one customer's rows."""
+    """A web page of advice for each customer, from their rows in the tables of bills and advice."""
 
     advice: pd.DataFrame
     totals: pd.DataFrame
@@ -62,26 +64,33 @@ class CustomerPages:
     monthly: pd.DataFrame
     risk: pd.DataFrame
     shifting: pd.DataFrame
-    tariffs: list[Tariff]
+    pricing: Pricing
     shift_share: float
-    notes: list[str]
 
-    def pages(self, readings: pd.DataFrame) -> dict[str, str]:
-        """File names and HTML: a page for each column of `readings`, and the list of all customers."""
+    file_name = staticmethod(page_name)
+
+    def pages(self, meters: Meters, asked_for: list[str]) -> dict[str, str]:
+        """File names and HTML: the pages of the first customers and of those `asked_for`, and the list of all."""
+        billed = self.advice.index
+        for name in asked_for:
+            if name not in billed:
+                raise InputError(f"customer_pages: no meter with readings is called {name!r}. {suggest(name, billed)}")
+        readings = meters.readings(list(dict.fromkeys([*billed[:MOST_PAGES], *asked_for])))
+        tariffs = self.pricing.tariffs
         index = readings.index
         hourly_use = readings.groupby(index.hour).mean() * 60 / step_of(index)
-        prices = pd.DataFrame({tariff.name: tariff.price for tariff in self.tariffs}, index)
+        prices = pd.DataFrame({tariff.name: tariff.price for tariff in tariffs}, index)
         half_hourly_prices = prices.groupby([index.hour, index.minute // 30]).mean()
-        year = self.tariffs[0].year
+        year = self.pricing.year
         shared = {
             "first_day": f"{index[0].day} {index[0]:%B %Y}",
             "last_day": f"{index[-1].day} {index[-1]:%B %Y}",
-            "days": round(len(index) * step_of(index) / (24 * 60)),
+            "days": meters.days,
             "price_year": year,
-            "price_years": sorted(self.bills["price_year"].unique()),
-            "floating": {t.name for t in self.tariffs if any(part.parts.needs_prices for part in t.charges)},
+            "price_years": list(self.pricing.by_year),
+            "floating": {t.name for t in tariffs if any(part.parts.needs_prices for part in t.charges)},
             "shift_share": self.shift_share,
-            "notes": self.notes,
+            "notes": self.pricing.notes,
         }
         bills, monthly, risk = (
             table[table["customer"].isin(readings.columns)].groupby("customer")

@@ -6,12 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from clusterwise.data import OpenQuestions, Reading, as_yaml
-from clusterwise.data.catalogue import locate
 from clusterwise.data.inputs import read_input
-from clusterwise.data.meters import Meters, read_labels
+from clusterwise.data.meters import Meters
 from clusterwise.errors import InputError
 from clusterwise.parameters import INPUTS
 from clusterwise.tariff.choice import check_current
@@ -23,17 +20,9 @@ Facts = dict[str, Any]
 
 def _meter_facts(meters: Meters, labels: str | None) -> Facts:
     """Of all the readings. Negative ones are energy fed in."""
-    totals, starts, exported = [], [], 0.0
-    for name in meters.layout["parts"]:
-        used, exports = meters.stored(name)
-        starts.append(used.first_valid_index() or used.index[-1])
-        totals.append(used.clip(lower=0).sum())
-        exported += totals[-1].sum() - used.sum().sum() + (0.0 if exports is None else exports.sum().sum())
-    total = pd.concat(totals)
     if labels:
-        read_labels(locate(labels, "labels"), total.index)
-    facts = {"series": len(total), "names": list(total.index[:5]), "first_start": min(starts).isoformat()}
-    return facts | {"total": total.sum(), "total_export": exported}
+        meters.labels(labels)
+    return {"series": len(meters.customers), "names": list(meters.customers[:5])} | meters.layout["as_read"]
 
 
 def _facts(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:

@@ -1,1 +1,15 @@
 """Contracts, bills and advice."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "advice": ["Crowd"],
+        "bills": ["Usage"],
+        "choice": ["best_contracts"],
+        "contracts": ["read_contracts"],
+        "correction": ["CorrectedProjection"],
+        "pricing": ["Pricing"],
+    },
+)

@@ -1,4 +1,4 @@
-"""What is known of a customer, and what advice from it costs customers that the adviser has not seen."""
+"""What a few weeks of readings show of a customer, and what the rest of the period went on to cost them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -8,19 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy.ndimage import distance_transform_edt
 from sklearn.base import clone
-from sklearn.model_selection import GroupKFold
 
 from clusterwise.cluster.profiles import copy_groups, group_means, hour_of_week
-from clusterwise.cluster.segments import MIN_CUSTOMERS
 from clusterwise.data.clock import local_days, step_of
-from clusterwise.data.meters import Part
-from clusterwise.scores import Difference, mean_difference
-from clusterwise.tariff.advisers import regret, regret_pct
-from clusterwise.tariff.bills import HALF_A_CENT, Usage
+from clusterwise.data.meters import IntervalData
+from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.estimate import LikeDays, with_estimates
-from clusterwise.tariff.pricing import Charges, Tariff
+from clusterwise.tariff.pricing import Charges, Pricing, Tariff
 
-FOLDS = 5
 _PRICE_MEMORY_DAYS = 90
 _OTHER_SEASONS = (0.25, 0.5, 0.75)  # shares of the period by which a window is moved
 Representation = Callable[[pd.DataFrame], np.ndarray]
@@ -36,7 +31,7 @@ def _habits(readings: pd.DataFrame) -> pd.DataFrame:
     return habits.assign(unevenness=np.tanh(daily.std(ddof=0).to_numpy()))
 
 
-def _projection(seen: Part, index: pd.DatetimeIndex) -> Usage:
+def _projection(seen: IntervalData, index: pd.DatetimeIndex) -> Usage:
     """The readings that were seen, continued over the whole of `index`."""
     seen = with_estimates(seen)
     source = seen.readings.index.get_indexer(index[LikeDays(index).sources(index.isin(seen.readings.index))])
@@ -85,7 +80,11 @@ def tariffs_as_expected(
 
 @dataclass
 class Trial:
-    """One test of advice. Advisers learn from the first two tables, and are judged on the last two."""
+    """One test of advice. Advisers learn from the first two tables, and are judged on the last two.
+
+    Each has a row for each customer. Evidence has the groups of columns `own` and `projected` (both are bills),
+    `habits` and `shape`. Bills have a column for each contract.
+    """
 
     training_evidence: pd.DataFrame
     training_bills: pd.DataFrame
@@ -94,17 +93,18 @@ class Trial:
 
 
 class Crowd:
-    """The customers that advisers learn from and are tested on, under the tariffs of one price year."""
+    """The customers that advisers learn from and are tested on, and the trials that their readings allow."""
 
-    def __init__(self, meters: Part, tariffs: list[Tariff], year: int) -> None:
+    FEWEST = 10  # customers to learn from
+
+    def __init__(self, meters: IntervalData, pricing: Pricing) -> None:
         self.meters = meters
         self.index = meters.readings.index
-        self.tariffs = [tariff for tariff in tariffs if tariff.year == year]
+        self.tariffs = pricing.tariffs
         # Readings that straddle New Year have some of their own prices in the year before.
-        last_known = year - 1 if self.index[0].year == self.index[-1].year else year - 2
-        self.year_before = [tariff for tariff in tariffs if tariff.year == last_known]
-        whole = with_estimates(meters)
-        self.usage = Usage(whole.readings, whole.exports)
+        years_back = 1 if self.index[0].year == self.index[-1].year else 2
+        self.year_before = pricing.by_year.get(pricing.year - years_back, [])
+        self.usage = Usage.with_estimates(meters)
         self.groups = copy_groups(meters.readings)
 
     def windows(self, days: int, count: int, between: tuple[float, float] = (0, 1)) -> list[np.ndarray]:
@@ -113,15 +113,15 @@ class Crowd:
         earliest, latest = (share * (day.max() + 1) for share in between)
         firsts = np.unique(np.linspace(earliest, latest - days, count).astype(int))
         windows = [(day >= first) & (day < first + days) for first in firsts]
-        return [
-            rows for rows in windows if self.groups[self._seen_in(rows).readings.columns].nunique() >= MIN_CUSTOMERS
-        ]
+        return [rows for rows in windows if self.groups[self._seen_in(rows).readings.columns].nunique() >= self.FEWEST]
 
-    def _seen_in(self, window: np.ndarray) -> Part:
+    def _seen_in(self, window: np.ndarray) -> IntervalData:
         """The readings in `window`, of the customers who have most of them."""
         readings = self.meters.readings.loc[window]
         readings = readings.loc[:, readings.notna().mean() >= 0.5]
-        return Part(readings, None if self.meters.exports is None else self.meters.exports.reindex_like(readings))
+        return IntervalData(
+            readings, None if self.meters.exports is None else self.meters.exports.reindex_like(readings)
+        )
 
     def _other_views(self, window: np.ndarray, tariffs: list[Tariff], learnt: np.ndarray) -> list[pd.DataFrame]:
         """The customers' habits, projected bills and real bills, had they been seen in other seasons.
@@ -137,7 +137,7 @@ class Crowd:
             if min(rows.sum(), billed.sum()) <= window.sum() / 2:
                 continue
             seen = self._seen_in(rows)
-            if seen.readings.shape[1] >= MIN_CUSTOMERS:
+            if seen.readings.shape[1] >= self.FEWEST:
                 projected = _projection(seen, self.index).totals(tariffs, billed)
                 real = self.usage.totals(tariffs, billed).loc[projected.index]
                 view = gather_evidence(seen.readings, projected=projected, real=real)
@@ -179,58 +179,28 @@ class Crowd:
     def _fitted_for(self, adviser: Any, window: np.ndarray) -> Any:
         """`adviser`, having learnt what readings in `window` say about the whole period. None if too few have them."""
         seen = self._seen_in(window)
-        if seen.readings.shape[1] < MIN_CUSTOMERS:
+        if seen.readings.shape[1] < self.FEWEST:
             return None
         evidence = gather_evidence(seen.readings, projected=_projection(seen, self.index).totals(self.tariffs))
         evidence = evidence.join(self._other_views(window, self.tariffs, np.ones_like(window)))
         return clone(adviser).fit(evidence, self.usage.totals(self.tariffs).loc[evidence.index].to_numpy())
 
-    def corrections(self, adviser: Any, batches: Iterable[Part]) -> pd.DataFrame:
-        """What `adviser` adds to the estimated bills of meters that lack much of the period, customers by contracts.
+    def corrections(self, adviser: Any, batches: Iterable[pd.DataFrame], estimated: pd.DataFrame) -> pd.DataFrame:
+        """What `adviser` adds to the `estimated` bills of meters that lack much of the period, customers by contracts.
 
         Meters with readings in the same months share one fit, on the crowd's readings at the times that they have.
         """
         fits: dict[str, Any] = {}
         corrections = []
-        for meters in batches:
-            whole = with_estimates(meters)
-            projected = Usage(whole.readings, whole.exports).totals(self.tariffs)
-            known = meters.readings.notna()
+        for readings in batches:
+            known = readings.notna()
             by_month = known.groupby([self.index.year, self.index.month]).sum()
             months_read = (by_month >= by_month.max() / 2).apply(lambda read: str(read.tolist()))
-            for months, evidence in gather_evidence(meters.readings, projected=projected).groupby(months_read):
+            everyone = gather_evidence(readings, projected=estimated.loc[readings.columns])
+            for months, evidence in everyone.groupby(months_read):
                 if months not in fits:
                     read_by = known[evidence.index].sum(axis=1)
                     fits[months] = self._fitted_for(adviser, (read_by >= read_by.max() / 2).to_numpy())
                 if fits[months]:
                     corrections.append(fits[months].expected_bills(evidence) - evidence["projected"])
         return pd.concat(corrections) if corrections else pd.DataFrame(dtype=float)
-
-
-def held_out(advisers: dict[str, Any], trial: Trial, groups: pd.Series, seed: int) -> pd.DataFrame:
-    """What each adviser's choice costs each customer, when it has learnt from the other folds.
-
-    Customers of one group stay in one fold. `random` is the mean over all contracts.
-    """
-    customers = trial.bills.index
-    bills = trial.bills.to_numpy()
-    choices = {name: np.zeros(len(bills), int) for name in advisers}
-    for train, test in GroupKFold(FOLDS, shuffle=True, random_state=seed).split(bills, groups=groups[customers]):
-        training = trial.training_evidence.iloc[train], trial.training_bills.to_numpy()[train]
-        evidence = trial.evidence.iloc[test]
-        for name, adviser in advisers.items():
-            choices[name][test] = clone(adviser).fit(*training).predict(evidence)
-
-    measures = {"accuracy": regret(bills) < HALF_A_CENT, "regret_pct": regret_pct(bills), "regret": regret(bills)}
-    outcomes = {"random": {measure: values.mean(axis=1) for measure, values in measures.items()}}
-    for name, choice in choices.items():
-        outcomes[name] = {measure: values[np.arange(len(bills)), choice] for measure, values in measures.items()}
-    tables = {name: pd.DataFrame(outcome, customers, dtype=float) for name, outcome in outcomes.items()}
-    return pd.concat(tables, names=["method", "customer"]).reset_index()
-
-
-def mean_over_customers(values: pd.Series, groups: pd.Series) -> Difference:
-    """The mean with its 95 % interval, and the test of whether it is zero. Copies of a meter count as one draw."""
-    mean = values.mean()
-    deviations = (values - mean).groupby(groups).sum()
-    return mean_difference(mean + deviations * len(deviations) / len(values), 0)

@@ -1,15 +1,19 @@
 """Itemised bills for many meters at once, month by month."""
 
+from copy import copy
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from clusterwise.data.clock import step_of
+from clusterwise.data.clock import local_days, step_of
+from clusterwise.data.meters import IntervalData
 from clusterwise.tariff.contracts import Demand, Tier
+from clusterwise.tariff.estimate import with_estimates
 from clusterwise.tariff.pricing import Charges, Tariff
+from clusterwise.tariff.shifting import shift
 
-CHARGES = ["energy", "fees", "demand", "export_credit", "tax"]
 HALF_A_CENT = 0.005  # bills closer than this are equal
 Items = dict[str, np.ndarray]  # each is months by meters
 
@@ -54,7 +58,7 @@ def _total(items: Items) -> np.ndarray:
 
 
 class Usage:
-    """Meters' readings in kWh, intervals by meters, prepared once for any number of tariffs.
+    """Meters' readings in kWh, intervals by meters, prepared once to be billed under any number of tariffs.
 
     Negative readings count as exports, and missing readings cost nothing. Fees, tier limits and demand charges
     are in proportion to the part of each month between a meter's first and last reading.
@@ -86,6 +90,12 @@ class Usage:
         self._month_bounds = np.append(_run_starts(self._month), len(values))
         self._share_of_day = 1 / _intervals_in(days, self.index)[self._day]
         self._share_of_month = 1 / _intervals_in(self.months, self.index)[self._month]
+
+    @classmethod
+    def with_estimates(cls, meters: IntervalData) -> Self:
+        """The usage with every gap filled from like days, so that offers are compared over the whole period."""
+        whole = with_estimates(meters)
+        return cls(whole.readings, whole.exports)
 
     def _while_connected(self, weights: np.ndarray) -> np.ndarray:
         """Months by meters: the sum of `weights` from each meter's first reading to its last."""
@@ -128,7 +138,7 @@ class Usage:
         return peak * 60 / step
 
     def monthly(self, tariffs: list[Tariff], rows: np.ndarray | None = None) -> list[Items]:
-        """For each tariff, its `kwh`, `CHARGES`, `common` parts and `total`. `rows` limits it to some intervals."""
+        """For each tariff, its `kwh`, charges, `common` parts and `total`. `rows` limits it to some intervals."""
         billed = np.ones(len(self.index), bool) if rows is None else rows
         distinct = {id(charges): charges for tariff in tariffs for charges in tariff.charges}
         buy = np.array([billed, *(charges.buy * billed for charges in distinct.values())])
@@ -191,3 +201,20 @@ class Usage:
         for item in bills[0]:
             table[item] = np.stack([bill[item].T for bill in bills], axis=1).ravel()
         return table
+
+    def shifted_totals(self, tariffs: list[Tariff], share: float, limit_kw: float | None = None) -> pd.DataFrame:
+        """`totals`, with a share of each day's energy in its cheapest hours, unless that would cost more.
+
+        The power limit defaults to each meter's own peak.
+        """
+        bought = np.ascontiguousarray(self.bought)
+        days = local_days(self.index).asi8
+        limit = bought.max(axis=0) if limit_kw is None else np.array(limit_kw * step_of(self.index) / 60)
+        totals = self.totals(tariffs)
+        moved = copy(self)
+        for tariff in tariffs:
+            moved.bought = shift(bought, days, tariff.price, share, limit)
+            before = totals[tariff.name]
+            after = moved.totals([tariff])[tariff.name]
+            totals[tariff.name] = before.mask(after < before - 1e-6, after)  # a gain must be more than rounding
+        return totals

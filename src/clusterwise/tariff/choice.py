@@ -1,5 +1,7 @@
 """The contract to take, what it saves, and whether that is enough to be sure of."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -26,11 +28,15 @@ def check_current(current: str | None, offered: list[str], billed: list[str]) ->
     raise InputError(f"current_contract: the contracts file has no {current!r}. {suggest(current, offered)}")
 
 
-def best_contracts(totals: pd.DataFrame, current: str | None, metered_days: pd.Series) -> pd.DataFrame:
+def best_contracts(
+    totals: pd.DataFrame, current: str | None, metered_days: pd.Series, offered: Iterable[str] = ()
+) -> pd.DataFrame:
     """Each customer's cheapest contract, and its saving against `current`, or else against the next cheapest.
 
     `totals` is customers by contracts. Nobody is told to leave their contract for one that costs the same.
+    `offered` are all the offers' names, with any that could not be billed.
     """
+    check_current(current, list(offered or totals), list(totals))
     bills = totals.to_numpy()
     customers = np.arange(len(bills))
     ranking = bills.argsort(axis=1, kind="stable")

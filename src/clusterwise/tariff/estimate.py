@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from clusterwise.data.meters import Part
+from clusterwise.data.meters import IntervalData
 
 _DAY = 24 * 60
 
@@ -52,7 +52,7 @@ class LikeDays:
         return source
 
 
-def with_estimates(meters: Part) -> Part:
+def with_estimates(meters: IntervalData) -> IntervalData:
     """The meters with every gap filled, in what they fed in as well. One with no readings at all stays empty."""
     known = meters.readings.notna().to_numpy()
     incomplete = np.flatnonzero(known.any(axis=0) & ~known.all(axis=0))
@@ -72,4 +72,4 @@ def with_estimates(meters: Part) -> Part:
     def as_frame(values: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(values, meters.readings.index, meters.readings.columns, copy=False)
 
-    return Part(as_frame(readings), None if exports is None else as_frame(exports))
+    return IntervalData(as_frame(readings), None if exports is None else as_frame(exports))

@@ -5,14 +5,28 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from clusterwise.data import Reading
+from clusterwise.data import PER_EURO, Reading
 from clusterwise.data.clock import local_days
 from clusterwise.errors import InputError
 from clusterwise.tariff.contracts import Offers
-from clusterwise.tariff.magnitudes import check_exchange
 
 _WITH_CENTS = ("EUR", "USD", "AUD", "CAD", "NZD", "SGD", "HKD", "ZAR")
+_EXCHANGE_RANGE = (0.8, 20_000)  # euros per MWh, for the price that a twentieth of all intervals exceed
 _EDGE = pd.Timedelta(hours=2)  # a market's year and the local year differ by an hour or two at each end
+
+
+def _check_magnitude(prices: pd.Series, currency: str, file: str) -> None:
+    """`prices` are per MWh."""
+    high = prices.abs().quantile(0.95)
+    if currency not in PER_EURO or not high > 0:
+        return
+    lowest, highest = (limit * PER_EURO[currency] for limit in _EXCHANGE_RANGE)
+    if not lowest <= high <= highest:
+        likely = "kWh" if high < lowest else "MWh"
+        raise InputError(
+            f"{file}: as read, the prices are about {prices.abs().median():,.4g} {currency}/MWh, which looks a "
+            f"thousand times off. If the file is in {currency}/{likely}, set prices_unit: {currency}/{likely}."
+        )
 
 
 def exchange_prices(reading: Reading, offers: Offers) -> pd.Series:
@@ -26,7 +40,7 @@ def exchange_prices(reading: Reading, offers: Offers) -> pd.Series:
     if currency not in (offers.currency, "currency"):
         raise InputError(f"{file}: prices are in {reading.unit}, but the contracts in {offers.currency}. Convert one.")
     prices = reading.frame["prices"]
-    check_exchange(prices, offers.currency, str(file))
+    _check_magnitude(prices, offers.currency, str(file))
     if not reading.includes_vat:
         return prices
     if not offers.vat and any(offers.tax_on(offer) for offer in offers.contracts.values() if offer.follows_exchange):

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from clusterwise.data import Reading
 from clusterwise.data.calendar import is_holiday
 from clusterwise.data.clock import regrid, step_of
 from clusterwise.errors import InputError
-from clusterwise.tariff.contracts import Offers, Parts
-from clusterwise.tariff.exchange import aligned_prices, averaged, own_year, whole_months
+from clusterwise.tariff.contracts import Offers, PriceComponents
+from clusterwise.tariff.exchange import aligned_prices, averaged, exchange_prices, own_year, whole_months
 from clusterwise.tariff.terms import contract_dates
 from clusterwise.tariff.windows import price_at
 
@@ -21,7 +23,7 @@ _FEWEST_PRICE_DAYS = 7  # a year with fewer prices is only the overhang of its n
 class Charges:
     """The parts of an offer, or the common ones, on the readings' calendar."""
 
-    parts: Parts
+    parts: PriceComponents
     tax: float
     buy: np.ndarray  # money per kWh in each interval
     floating: np.ndarray  # the part of `buy` that follows the exchange
@@ -48,14 +50,6 @@ class Tariff:
         return np.sum([(part.buy + part.parts.tax_per_kwh) * (1 + part.tax) for part in self.charges], axis=0)
 
 
-def main_year(tariffs: list[Tariff], index: pd.DatetimeIndex, wanted: int | None = None) -> int:
-    """The price year asked for, else the readings' own, else the latest."""
-    years = sorted({tariff.year for tariff in tariffs})
-    if wanted and wanted not in years:
-        raise InputError(f"price_year: there are no complete prices for {wanted}. Choose from {years}.")
-    return wanted or (own_year(index) if own_year(index) in years else years[-1])
-
-
 class _Calendar:
     """A grid fine enough for readings, prices and windows alike.
 
@@ -63,7 +57,12 @@ class _Calendar:
     """
 
     def __init__(
-        self, offers: Offers, parts: list[Parts], index: pd.DatetimeIndex, prices: pd.Series | None, country: str | None
+        self,
+        offers: Offers,
+        parts: list[PriceComponents],
+        index: pd.DatetimeIndex,
+        prices: pd.Series | None,
+        country: str | None,
     ) -> None:
         windows = [window for part in parts for window in part.windows]
         has_holidays = any(window.holiday is not None for window in windows)
@@ -81,6 +80,7 @@ class _Calendar:
         self.per_reading = step_of(index) // self.step
         self.grid = pd.date_range(index[0], periods=len(index) * self.per_reading, freq=f"{self.step}min")
         self.notes: list[str] = []
+        self.has_unused_rate = False
         self._on_clock = cache(self._times)
 
     def _times(self, clock: str | None) -> pd.DataFrame:
@@ -96,13 +96,14 @@ class _Calendar:
             }
         )
 
-    def charges(self, name: str, parts: Parts, exchange: dict[str, np.ndarray]) -> Charges:
+    def charges(self, name: str, parts: PriceComponents, exchange: dict[str, np.ndarray]) -> Charges:
         """`exchange` holds the exchange price per kWh on the grid, under each averaging and under the `default` one."""
         times = self._on_clock(parts.clock)
         if any(window.start or window.end for window in parts.windows):
-            dates, note = contract_dates(name, parts, self.offers, pd.DatetimeIndex(times["date"]))
-            times = times.assign(date=dates)
-            self.notes.append(note)
+            dated = contract_dates(name, parts, self.offers, pd.DatetimeIndex(times["date"]))
+            times = times.assign(date=dated.dates)
+            self.notes.append(dated.note)
+            self.has_unused_rate |= dated.has_unused_rate
         with_vat = 1 + self.offers.vat
 
         fixed = price_at(parts.rates, times) + (parts.price or 0)
@@ -130,7 +131,7 @@ class _Calendar:
         )
 
 
-def _averagings(parts: list[Parts], default: str) -> set[str]:
+def _averagings(parts: list[PriceComponents], default: str) -> set[str]:
     """The averagings of the exchange price that these parts use."""
     used = {part.spot.averaging or default for part in parts if part.spot}
     if any(part.consumption_effect for part in parts):
@@ -173,52 +174,98 @@ def _price_years(
     return complete, notes
 
 
-def build_tariffs(
-    offers: Offers,
-    index: pd.DatetimeIndex,
-    prices: pd.Series | None = None,
-    *,
-    averaging: str = "interval",
-    alignment: str = "instant",
-    country: str | None = None,
-) -> tuple[list[Tariff], list[str]]:
-    """A tariff for every contract and complete price year, and sentences on what was left out or moved.
+class Pricing:
+    """Offers as tariffs on the readings' calendar, in every year that has complete exchange prices.
 
-    `prices` are per MWh, without VAT. With `alignment="local_clock"`, the readings are moved to the prices' clock.
+    `tariffs` are those of the main `year`: the one asked for, else the readings' own, else the latest. `by_year` has
+    them all. `notes` say what was left out or moved, and `is_partial` whether that was an offer or a rate.
+    `prices` are as they were read, or a series per MWh without VAT. With `alignment="local_clock"`, the readings are
+    moved to the prices' clock.
     """
-    common = [offers.common] if offers.common else []
-    contracts = {
-        name: offer for name, offer in offers.contracts.items() if prices is not None or not offer.needs_prices
-    }
-    if not contracts or (prices is None and offers.common and offers.common.needs_prices):
-        raise InputError("Every contract depends on exchange prices. Set prices.")
-    notes = [f"No prices were given, so {name} is left out." for name in offers.contracts if name not in contracts]
-    parts = [*contracts.values(), *common]
-    if any((charge.minutes or np.inf) < step_of(index) for part in parts for charge in part.demand):
-        notes.append(f"Readings of {step_of(index)} minutes hide shorter peaks, so demand charges may be too low.")
 
-    calendar = _Calendar(offers, parts, index, prices, country or offers.country)
-    years: dict[int, dict[str, np.ndarray]] = {own_year(index): {}}
-    if prices is not None:
-        prices = regrid(prices.to_frame(), calendar.step, additive=False).iloc[:, 0]
-        if alignment == "instant":
-            prices = prices.tz_convert(index.tz)
-        elif str(prices.index.tz) != str(index.tz):
-            notes.append(f"As a what-if, the customers keep their hours but live on the {prices.index.tz} clock.")
-        years, year_notes = _price_years(prices, calendar.grid, _averagings(parts, averaging))
+    def __init__(
+        self,
+        offers: Offers,
+        index: pd.DatetimeIndex,
+        prices: Reading | pd.Series | None = None,
+        *,
+        year: int | None = None,
+        averaging: str = "interval",
+        alignment: str = "instant",
+        country: str | None = None,
+    ) -> None:
+        self.offers = offers
+        self.prices = exchange_prices(prices, offers) if isinstance(prices, Reading) else prices
+        self.options: dict[str, Any] = {
+            "year": year,
+            "averaging": averaging,
+            "alignment": alignment,
+            "country": country,
+        }
+        self.names = [name for name, offer in offers.contracts.items() if prices is not None or not offer.needs_prices]
+        if not self.names or (prices is None and offers.common and offers.common.needs_prices):
+            raise InputError("Every contract depends on exchange prices. Set prices.")
+        left_out = [name for name in offers.contracts if name not in self.names]
+        self.notes = [f"No prices were given, so {name} is left out." for name in left_out]
+        parts: list[PriceComponents] = [offers.contracts[name] for name in self.names]
+        if offers.common:
+            parts.append(offers.common)
+        step = step_of(index)
+        if any((charge.minutes or np.inf) < step for part in parts for charge in part.demand):
+            self.notes.append(f"Readings of {step} minutes hide shorter peaks, so demand charges may be too low.")
+
+        calendar = _Calendar(offers, parts, index, self.prices, country or offers.country)
+        self.by_year: dict[int, list[Tariff]] = {}
+        for number, exchange in self._exchange_by_year(calendar, _averagings(parts, averaging)).items():
+            if averaging in exchange:
+                exchange["default"] = exchange[averaging]
+            shared = calendar.charges("the common parts", offers.common, exchange) if offers.common else None
+            self.by_year[int(number)] = [
+                Tariff(name, int(number), calendar.charges(name, offers.contracts[name], exchange), shared)
+                for name in self.names
+            ]
+        self.notes = [note for note in dict.fromkeys(self.notes + calendar.notes) if note]
+        self.is_partial = bool(left_out) or calendar.has_unused_rate
+
+        if year and year not in self.by_year:
+            raise InputError(f"price_year: there are no complete prices for {year}. Choose from {list(self.by_year)}.")
+        self.year = year or (own_year(index) if own_year(index) in self.by_year else max(self.by_year))
+        self.tariffs = self.by_year[self.year]
+        self.all_tariffs = [tariff for tariffs in self.by_year.values() for tariff in tariffs]
+
+    def _exchange_by_year(self, calendar: _Calendar, averagings: set[str]) -> dict[int, dict[str, np.ndarray]]:
+        grid = calendar.grid
+        if self.prices is None:
+            return {own_year(grid): {}}
+        prices = regrid(self.prices.to_frame(), calendar.step, additive=False).iloc[:, 0]
+        if self.options["alignment"] == "instant":
+            prices = prices.tz_convert(grid.tz)
+        elif str(prices.index.tz) != str(grid.tz):
+            self.notes.append(f"As a what-if, the customers keep their hours but live on the {prices.index.tz} clock.")
+        years, notes = _price_years(prices, grid, averagings)
         if not years:
             raise InputError(
-                f"No price year covers the readings. {' '.join(year_notes)} Give complete prices, or bill a shorter "
+                f"No price year covers the readings. {' '.join(notes)} Give complete prices, or bill a shorter "
                 "period with meters_start and meters_end. For another market's prices, set prices_alignment to "
                 "local_clock."
             )
-        notes += year_notes
+        self.notes += notes
+        return years
 
-    tariffs = []
-    for year, exchange in years.items():
-        if averaging in exchange:
-            exchange = exchange | {"default": exchange[averaging]}
-        shared = calendar.charges("the common parts", offers.common, exchange) if offers.common else None
-        for name, contract in contracts.items():
-            tariffs.append(Tariff(name, int(year), calendar.charges(name, contract, exchange), shared))
-    return tariffs, [note for note in dict.fromkeys(notes + calendar.notes) if note]
+    def to_json(self) -> dict[str, Any]:
+        """All that `from_json` needs to price the same offers again."""
+        saved = {"offers": self.offers.model_dump(mode="json", exclude_defaults=True), "options": self.options}
+        if self.prices is not None:
+            times = self.prices.index
+            saved["calendar"] = {"start": times[0].isoformat(), "zone": str(times.tz), "step": step_of(times)}
+            saved["prices"] = self.prices.to_numpy()
+        return saved
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any], index: pd.DatetimeIndex) -> Self:
+        prices = None
+        if calendar := saved.get("calendar"):
+            start = pd.Timestamp(calendar["start"]).tz_convert(calendar["zone"])
+            times = pd.date_range(start, periods=len(saved["prices"]), freq=f"{calendar['step']}min")
+            prices = pd.Series(saved["prices"], times, float)
+        return cls(Offers.model_validate(saved["offers"]), index, prices, **saved["options"])

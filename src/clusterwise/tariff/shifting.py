@@ -1,13 +1,6 @@
 """What moving part of each day's energy to its cheapest hours would save."""
 
-from copy import copy
-
 import numpy as np
-import pandas as pd
-
-from clusterwise.data.clock import local_days, step_of
-from clusterwise.tariff.bills import Usage
-from clusterwise.tariff.pricing import Tariff
 
 
 def shift(bought: np.ndarray, days: np.ndarray, rate: np.ndarray, share: float, limit: np.ndarray) -> np.ndarray:
@@ -29,17 +22,3 @@ def shift(bought: np.ndarray, days: np.ndarray, rate: np.ndarray, share: float, 
         room_in_cheaper_intervals = room.cumsum(axis=0) - room
         result[rows] = kept + (share * today.sum(axis=0) - room_in_cheaper_intervals).clip(0, room)
     return result
-
-
-def shifted_totals(usage: Usage, tariffs: list[Tariff], share: float, limit_kw: float | None = None) -> pd.DataFrame:
-    """Customers by contracts. The limit defaults to each meter's own peak. Nobody shifts at a loss."""
-    bought = np.ascontiguousarray(usage.bought)
-    days = local_days(usage.index).asi8
-    limit = bought.max(axis=0) if limit_kw is None else np.full(bought.shape[1], limit_kw * step_of(usage.index) / 60)
-    totals = usage.totals(tariffs)
-    moved = copy(usage)
-    for tariff in tariffs:
-        moved.bought = shift(bought, days, tariff.price, share, limit)
-        before, after = totals[tariff.name], moved.totals([tariff])[tariff.name]
-        totals[tariff.name] = before.mask(after < before - 1e-6, after)  # a gain must be more than rounding
-    return totals

@@ -1,12 +1,19 @@
 """Which dates the readings stand for, where a contract's rates have dates."""
 
 from datetime import date, timedelta
+from typing import NamedTuple
 
 import pandas as pd
 
 from clusterwise.errors import InputError
-from clusterwise.tariff.contracts import Offers, Parts
+from clusterwise.tariff.contracts import Offers, PriceComponents
 from clusterwise.tariff.windows import EARLIEST, term
+
+
+class RateDates(NamedTuple):
+    dates: pd.DatetimeIndex
+    note: str = ""
+    has_unused_rate: bool = False
 
 
 def year_from(start: date, days: pd.DatetimeIndex) -> pd.DatetimeIndex:
@@ -21,18 +28,18 @@ def year_from(start: date, days: pd.DatetimeIndex) -> pd.DatetimeIndex:
     return months + pd.to_timedelta(days.day.to_numpy().clip(max=months.days_in_month) - 1, unit="D")
 
 
-def _term(parts: Parts) -> tuple[date, date]:
+def _term(parts: PriceComponents) -> tuple[date, date]:
     firsts, lasts = zip(term(parts.rates), term(parts.export_rates), strict=True)
     return max(firsts), min(lasts)
 
 
-def _changes(parts: Parts) -> list[date]:
+def _changes(parts: PriceComponents) -> list[date]:
     """The days on which a dated part begins, or has just ended."""
     starts = [window.start for window in parts.windows if window.start]
     return starts + [window.end + timedelta(days=1) for window in parts.windows if window.end]
 
 
-def _starts_to_try(parts: Parts, offers: Offers, days: pd.DatetimeIndex) -> list[date | None]:
+def _starts_to_try(parts: PriceComponents, offers: Offers, days: pd.DatetimeIndex) -> list[date | None]:
     """First days of the twelve months to bill, best first. None stands for the readings' own dates."""
     first, last = _term(parts)
     own_term = first if first > EARLIEST else last - timedelta(days=364)
@@ -45,24 +52,25 @@ def _starts_to_try(parts: Parts, offers: Offers, days: pd.DatetimeIndex) -> list
     return [None, own_term]
 
 
-def contract_dates(name: str, parts: Parts, offers: Offers, days: pd.DatetimeIndex) -> tuple[pd.DatetimeIndex, str]:
+def contract_dates(name: str, parts: PriceComponents, offers: Offers, days: pd.DatetimeIndex) -> RateDates:
     """The date on which each of `days` looks up its rates, and a sentence on that where one is needed."""
     if not _changes(parts):
-        return days, ""
+        return RateDates(days)
     first, last = _term(parts)
     for start in _starts_to_try(parts, offers, days):
         dates = year_from(start, days) if start else days
         if dates.min().date() < first or dates.max().date() > last:
             continue
         if start:
-            return dates, f"The dated rates of {name} are those of the twelve months from {start}."
+            return RateDates(dates, f"The dated rates of {name} are those of the twelve months from {start}.")
         later = [window.start for window in parts.windows if window.start and window.start > days[-1].date()]
         if later:
-            return dates, (
+            note = (
                 f"The rate of {name} from {min(later)} comes after the readings and is not used. To price a later "
                 "year, give its first day as `start` at the top of the contracts file."
             )
-        return dates, ""
+            return RateDates(dates, note, has_unused_rate=True)
+        return RateDates(dates)
     raise InputError(
         f"The rates of {name} run from {first} to {last}, which leaves some of the readings' months without a price. "
         "Add the rate that follows, or bill those months alone with meters_start and meters_end."

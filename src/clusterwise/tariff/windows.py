@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer
 
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
@@ -48,6 +48,11 @@ def _clock_range(value: Any) -> tuple[int, int]:
     raise ValueError("write two different quarter-hours, like 07:00-22:00")
 
 
+# The way back, so that offers are saved as a contracts file would give them.
+_FROM_ONE = PlainSerializer(lambda positions: [position + 1 for position in positions])
+_AS_CLOCK = PlainSerializer(lambda ends: "-".join(f"{minute // 60:02}:{minute % 60:02}" for minute in ends))
+
+
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
@@ -55,9 +60,9 @@ class Strict(BaseModel):
 class Window(Strict):
     """A set of times. What is left out does not restrict it."""
 
-    months: Annotated[list[int], _cycle(_MONTHS.split())] | None = None
-    weekdays: Annotated[list[int], _cycle(_WEEKDAYS.split())] | None = None
-    time: Annotated[tuple[int, int], BeforeValidator(_clock_range)] | None = None
+    months: Annotated[list[int], _cycle(_MONTHS.split()), _FROM_ONE] | None = None
+    weekdays: Annotated[list[int], _cycle(_WEEKDAYS.split()), _FROM_ONE] | None = None
+    time: Annotated[tuple[int, int], BeforeValidator(_clock_range), _AS_CLOCK] | None = None
     holiday: bool | None = None
     start: date | None = None
     end: date | None = None
