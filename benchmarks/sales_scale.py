@@ -1,6 +1,5 @@
-"""Generated weekly sales with two drivers through notebook 10. Usage: sales_scale.py [SERIES...]"""
+"""Generated weekly sales with two drivers through notebooks 10 and 10a. Usage: sales_scale.py [SERIES...]"""
 
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -43,9 +42,6 @@ if __name__ == "__main__":
             study = Path(folder, "study.yml")
             study.write_text("{sales: sales.parquet, sales_drivers: [price, promotion], sales_groups: [store]}")
             for command in (["forecast"], ["run", "--only", "10"]):
-                before = os.times()
-                _, peak = measure([*command, str(study), "--out", f"{folder}/{command[0]}"])
-                after = os.times()
-                cpu = after.children_user + after.children_system - before.children_user - before.children_system
+                _, cpu, peak = measure([*command, str(study), "--out", f"{folder}/{command[0]}"])
                 rows.append({"series": count, "command": command[0], "cpu_seconds": cpu, "peak_gb": peak})
     pd.DataFrame(rows).round(1).to_csv("reports/benchmarks/sales_scale.csv", index=False)

@@ -1,23 +1,24 @@
-"""Notebooks 09 and 10 on small planted inputs: a shop through the commands, and the parameters in a live kernel."""
+"""Notebooks 09 to 10a on small planted inputs: a shop through the commands, and the parameters in a live kernel."""
 
 import json
 
 import numpy as np
 import pandas as pd
 import pytest
+from dateutil.easter import easter
 
 from tests.planted import run, sales_frame, table
 from tests.sales.model import promoted
 
 ENDED = ["The notebook ends here."]
 NAIVE_CHRONOS = """
-import clusterwise.chronos
+import numpy as np
+import clusterwise.sales.pooled
 
-class Naive:
-    def predict_quantiles(self, series, horizon, *_, **__):
-        return [[each[-1]] * horizon for each in series], None
+def last_figures(histories, horizon, together):
+    return np.array([[each[-1]] * horizon for each in histories])
 
-clusterwise.chronos.chronos_pipeline = Naive
+clusterwise.sales.pooled.chronos_forecasts = last_figures
 """
 SHOP = {"sales_drivers": ["price", "promotion"], "sales_groups": ["store"], "sales_horizon": 4}
 
@@ -76,6 +77,15 @@ def test_the_users_model_and_the_control_are_scored_and_the_paper_is_excused(sho
     assert not (out / "tables/sales_clustering_gain.csv").exists()
 
 
+def test_the_sales_and_their_backtest_are_handed_on(shop):
+    data = shop[0] / "out/data"
+    sales = pd.read_parquet(data / "sales.parquet")
+    assert sales.shape == (70, 3) and sales.index.name == "week"
+    tested = pd.read_parquet(data / "sales_backtest.parquet")
+    actual = tested.pivot(index="week", columns="product", values="actual")
+    assert actual[sales.columns].to_numpy().tolist() == sales.tail(12).to_numpy().tolist()
+
+
 def test_forecast_gives_the_same_future_without_the_tests(shop):
     folder, _ = shop
     assert run("forecast", folder / "study.yml", "--out", folder / "future") == 0
@@ -86,7 +96,8 @@ def test_forecast_gives_the_same_future_without_the_tests(shop):
 
 def test_one_product_with_six_months_is_forecast_for_the_whole_horizon(notebook, tmp_path):
     (tmp_path / "tea.csv").write_text("month,tea\n" + "".join(f"2024-0{n},{100 + n % 3}\n" for n in range(1, 7)))
-    assert notebook("10", sales=str(tmp_path / "tea.csv"), sales_horizon=18) == ENDED
+    assert notebook("10", sales=str(tmp_path / "tea.csv"), sales_horizon=18) is None
+    assert notebook("10a") == ENDED
     future = table(tmp_path / "out", "sales_forecast")
     assert future["month"].iloc[[0, -1]].tolist() == ["2024-07", "2025-12"]
     assert future["forecast"].tolist() == pytest.approx([101] * 18, rel=0.02)
@@ -102,7 +113,7 @@ def test_daily_rows_are_summed_to_the_period_asked_for(notebook, tmp_path):
     days = pd.DataFrame({"date": pd.date_range("2024-01-01", "2024-06-30"), "product": "tea", "units": 10})
     days.to_csv(tmp_path / "days.csv", index=False)
     for period, sold in {"week": 70, "month": 304}.items():
-        assert notebook("10", sales=str(tmp_path / "days.csv"), sales_period=period, forecast_only=True) == ENDED
+        assert notebook("10", sales=str(tmp_path / "days.csv"), sales_period=period, forecast_only=True) is None
         assert table(tmp_path / "out", "sales_forecast", period)["forecast"].mean() == pytest.approx(sold, rel=0.03)
 
 
@@ -112,47 +123,64 @@ def test_absent_future_drivers_are_owned_up_to(notebook, tmp_path):
     assert "In 50 % of the forecasts, price is not given" in (tmp_path / "out/index.html").read_text()
 
 
-def test_the_forecasts_parameters_change_it(notebook, tmp_path):
+def test_the_horizon_the_clusters_and_the_seed_reach_the_forecast(notebook, tmp_path):
     sales = write_months(tmp_path / "sales.csv")
-    settings = [{}, {"seed": 1}, {"sales_clusters": 4}, {"country": "FI"}, {"sales_horizon": 3}]
-    firsts = set()
-    for setting in settings:
-        assert notebook("10", sales=sales, forecast_only=True, **setting) == ENDED
-        firsts.add(table(tmp_path / "out", "sales_forecast")["forecast"][0])
-    assert len(firsts) == len(settings)
+    assert notebook("10", sales=sales, sales_horizon=3, sales_clusters=4, seed=7) is None
+    out = tmp_path / "out"
+    assert table(out, "sales_forecast")["month"].unique().tolist() == ["2018-05", "2018-06", "2018-07"]
+    assert table(out, "sales_cluster_choice")["clusters"].tolist() == [4, 4]
+    assert (out / "data/recommended.json").read_text().count('"random_state": 7') == 3  # two clusterers, one network
+
+
+def test_the_country_moves_a_peak_to_easters_new_month(notebook, tmp_path):
+    months = pd.period_range("2004-01", "2015-12", freq="M", name="month")
+    eggs = pd.DataFrame(np.random.default_rng(0).normal(100, 2, (144, 3)), months, ["small", "medium", "large"])
+    good_fridays = pd.to_datetime([easter(year) for year in range(2004, 2016)]) - pd.Timedelta(days=2)
+    eggs.loc[good_fridays.to_period("M")] *= 2
+    eggs.to_csv(tmp_path / "eggs.csv")
+    for country, peak in {None: "2016-04", "SE": "2016-03"}.items():
+        assert notebook("10", sales=str(tmp_path / "eggs.csv"), country=country, forecast_only=True) is None
+        assert table(tmp_path / "out", "sales_totals", "month")["forecast"].idxmax() == peak
+
+
+def test_a_product_without_recent_figures_is_listed_at_zero(notebook, tmp_path):
+    sales = sales_frame(7, 20).set_axis(list("abcdefg"), axis=1)
+    sales.iloc[-5:, 0] = np.nan
+    sales.to_csv(tmp_path / "sales.csv")
+    assert notebook("10", sales=str(tmp_path / "sales.csv"), forecast_only=True) is None
+    gone = table(tmp_path / "out", "sales_forecast", "product").loc["a"]
+    assert gone["upper_90"].tolist() == [0] * 12 and set(gone["flag"]) == {"stopped"}
 
 
 def test_planted_seasons_gain_from_clustering_and_chronos_is_a_rival(kernel, notebook, tmp_path):
     kernel.send(NAIVE_CHRONOS)
-    assert notebook("10", sales=write_months(tmp_path / "sales.csv", 60), sales_chronos=True) is None
+    assert notebook("10", sales=write_months(tmp_path / "sales.csv", 60)) is None
+    assert notebook("10a", sales_chronos=True) is None
     out = tmp_path / "out"
     mase = table(out, "sales_ahead_scores", "model")["mase"]
     assert mase["chronos"] == mase["naive"]
     gain = table(out, "sales_clustering_gain").iloc[0]
     assert gain["gain"] == pytest.approx(100 - 100 * mase["recommended"] / mase["no_clusters"]) and gain["lower"] > 0
+    assert gain["verdict"] == "better"
     assert not table(out, "sales_cluster_choice").query("chosen")["collapsed"].item()
     by_lead = table(out, "sales_coverage").query("split == 'lead'")
     overall = table(out, "sales_ahead_scores", "model").at["recommended", "coverage_90"]
     assert len(by_lead) == 12 and by_lead["coverage_90"].mean() == pytest.approx(overall)
 
 
-def test_the_papers_parameters_change_it_and_its_measures_are_kept_apart(notebook, tmp_path):
+def test_the_papers_parameters_reach_it_and_its_measures_are_kept_apart(notebook, tmp_path):
     sales = write_months(tmp_path / "sales.csv", months=25)
-    settings = [
-        {"seed": 1},
-        {"sales_fuzzifier": 1.2, "sales_clusters": 5},
-        {"sales_clusters": 5},
-        {},
-        {"sales_seeds": 2},
-    ]
-    results = set()
-    for setting in settings:
-        assert notebook("09", sales=sales, **{"sales_seeds": 1} | setting) is None
-        scores = table(tmp_path / "out", "sales_scores", "model")
-        results.add(
-            (scores.at["fcm_bp", "deviation"], table(tmp_path / "out", "sales_validity")["xie_beni"][0].round(3))
-        )
-    assert len(results) == len(settings)
+    assert notebook("09", sales=sales, sales_seeds=1, sales_fuzzifier=1.01, sales_clusters=5) is None
+    assert json.loads((tmp_path / "out/numbers.json").read_text())["sales_clusters"] == 5
+    assert table(tmp_path / "out", "sales_validity")["partition_coefficient"].min() > 0.98  # all but crisp
+    singles = []
+    for seed in (0, 1):
+        assert notebook("09", sales=sales, sales_seeds=1, seed=seed) is None
+        singles.append(table(tmp_path / "out", "sales_scores", "model").at["no_clusters", "deviation"])
+    assert notebook("09", sales=sales, sales_seeds=2) is None
+    scores = table(tmp_path / "out", "sales_scores", "model")
+    both = scores.loc["no_clusters", ["deviation", "deviation_sd"]].tolist()
+    assert both == pytest.approx([np.mean(singles), np.std(singles, ddof=1)]) and both[1] > 0
     values = pd.read_csv(sales, index_col=0).to_numpy()
     assert scores.at["naive", "deviation"] == pytest.approx(
         np.abs(np.diff(values[21:], axis=0)).mean() / np.ptp(values[:22])

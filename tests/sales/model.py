@@ -1,25 +1,31 @@
-"""Planted sales, and the recommended model as notebook 10 builds it."""
+"""Planted sales, and what the sales notebooks define in their tagged cells."""
 
-import re
-
-import nbformat
 import numpy as np
 import pandas as pd
 
 from clusterwise.files import BUNDLED
-from clusterwise.sales.blend import Blend
-from clusterwise.sales.history import SalesTable
+from clusterwise.run.project import read_notebook
+from clusterwise.sales import Blend, History, SalesTable
 
-_DEFINING = re.compile(r"^(import |(seasons|networks|members|recommended) = |def members_with)", re.MULTILINE)
+
+def defined(name, number, **given):
+    """From the notebook's own cell, so that tests and benchmarks cannot drift from it."""
+    notebook = read_notebook(next(BUNDLED.glob(f"notebooks/{number}_*.ipynb")))
+    namespace = notebook.defaults() | {"np": np, "History": History} | given
+    exec(notebook.cells[notebook.tagged[name]], namespace)
+    return namespace[name]
 
 
 def recommended() -> Blend:
-    """From the notebook's own cells, so that tests and benchmarks cannot drift from it."""
-    namespace = {}
-    for cell in nbformat.read(BUNDLED / "notebooks/10_sales_forecast_ahead.ipynb", 4).cells:
-        if cell.cell_type == "code" and (cell.metadata.get("tags") or _DEFINING.search(cell.source)):
-            exec(cell.source.partition("nb = Notebook")[0], namespace)
-    return namespace["recommended"]
+    return defined("recommended", "10")
+
+
+def equal_blend(**models):
+    return Blend(dict.fromkeys(models, 1), models)
+
+
+def zeros(history):
+    return np.zeros((history.horizon, len(history.products)))
 
 
 def monthly(values):

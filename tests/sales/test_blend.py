@@ -6,38 +6,33 @@ from sklearn.linear_model import Ridge
 
 from clusterwise.data.catalogue import locate
 from clusterwise.data.sales import read_sales
-from clusterwise.sales import simple
-from clusterwise.sales.backtest import backtest, backtest_windows, mean_scores
-from clusterwise.sales.blend import Blend
-from clusterwise.sales.drivers import WithDrivers, WithoutDrivers
-from clusterwise.sales.history import SalesTable
-from clusterwise.sales.intervals import product_forecasts, total_forecasts
-from clusterwise.sales.pooled import PooledRegression
-from clusterwise.sales.seasons import SharedSeasons
+from clusterwise.sales import Backtest, Blend, SalesTable, product_forecasts, simple, total_forecasts
 from tests.planted import sales_frame
-from tests.sales.model import at_end, monthly, promoted, recommended, weekly
+from tests.sales.model import at_end, equal_blend, monthly, promoted, recommended, weekly, zeros
 
 RECOMMENDED = recommended()
-QUICK = Blend(RECOMMENDED.members | {"pooled_networks": WithDrivers(PooledRegression(Ridge(), SharedSeasons()))})
+QUICK = Blend(RECOMMENDED.shares, {"pooled_networks": Ridge()})
 
 
-def holdout_scores(table, **models):
-    return mean_scores(backtest(models, table, backtest_windows(table)[:1]), ["model"])
+def holdout_mase(table, **models):
+    backtest = Backtest(table)
+    backtest.windows = dict(list(backtest.windows.items())[:1])
+    return backtest.errors(models)["mase"].groupby("model").mean()
 
 
 def test_each_product_leans_on_the_member_that_suits_it():
     noise = np.random.default_rng(0).normal(0, 1, 60)
     frame = monthly(np.column_stack([100 + 5 * np.arange(60) + noise, 100 + 10 * (-1) ** np.arange(60)]))
-    blend = Blend({"last": simple.naive, "mean": simple.yearly_mean, "zeros": simple.zeros})
-    (last_rising, last_swinging), (mean_rising, mean_swinging), zeros = blend.weights(at_end(frame))
-    assert last_rising > 2 * mean_rising and mean_swinging > 2 * last_swinging and zeros.max() < 0.01
+    blend = equal_blend(last=simple.naive, mean=simple.yearly_mean, zeros=zeros)
+    (last_rising, last_swinging), (mean_rising, mean_swinging), nothing = blend.weights(at_end(frame))
+    assert last_rising > 2 * mean_rising and mean_swinging > 2 * last_swinging and nothing.max() < 0.01
 
 
 def test_a_window_does_not_choose_the_weights_that_it_is_scored_with():
     frame = sales_frame()
     changed = frame.copy()
     changed.iloc[-12:] = 0.01
-    blend = Blend({"mean": simple.yearly_mean, "zeros": simple.zeros})
+    blend = equal_blend(mean=simple.yearly_mean, zeros=zeros)
     before, after = (next(blend.cross_validated(at_end(table)))[1] for table in (frame, changed))
     assert np.array_equal(before, after)
 
@@ -113,7 +108,7 @@ def test_goods_of_one_season_are_forecast_in_it_alone():
 
 
 def test_planted_seasons_beat_seasonal_naive():
-    mase = holdout_scores(SalesTable(sales_frame(), 12), ours=RECOMMENDED, naive=simple.seasonal_naive)["mase"]
+    mase = holdout_mase(SalesTable(sales_frame(), 12), ours=RECOMMENDED, naive=simple.seasonal_naive)
     assert mase["ours"] < 0.85 * mase["naive"]
 
 
@@ -123,14 +118,13 @@ def real_table(name):
 
 
 def test_hospital_against_the_monash_archive(real_data):
-    mase = holdout_scores(real_table("hospital"), ours=RECOMMENDED, theta=simple.theta, naive=simple.seasonal_naive)[
-        "mase"
-    ]
+    mase = holdout_mase(real_table("hospital"), ours=RECOMMENDED, theta=simple.theta, naive=simple.seasonal_naive)
     assert mase["naive"] == pytest.approx(0.9205, abs=1e-4)
     assert mase["theta"] == pytest.approx(0.761, abs=0.005)
     assert mase["ours"] <= 0.728
 
 
 def test_drivers_cut_the_error_on_orange_juice(real_data):
-    mase = holdout_scores(real_table("orange-juice"), ours=RECOMMENDED, blind=WithoutDrivers(RECOMMENDED))["mase"]
-    assert mase["ours"] <= 0.8 * mase["blind"]
+    table = real_table("orange-juice")
+    blind = holdout_mase(SalesTable(table.frame, 12), ours=RECOMMENDED)
+    assert holdout_mase(table, ours=RECOMMENDED)["ours"] <= 0.8 * blind["ours"]

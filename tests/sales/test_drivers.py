@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from clusterwise.sales import simple
-from clusterwise.sales.drivers import WithDrivers, WithoutDrivers, driver_effects
+from clusterwise.sales.drivers import WithDrivers, driver_effects
 from clusterwise.sales.history import SalesTable
 from tests.sales.model import promoted, weekly
 
@@ -31,7 +31,6 @@ def test_a_product_that_was_never_promoted_borrows_the_effect():
     drivers["promotion"][0] = np.arange(len(frame)) == 71
     table = SalesTable(frame[:70], 2, drivers)
     assert WithDrivers(simple.naive)(table.at(70))[:, 0] == pytest.approx([100, 200], rel=0.05)
-    assert WithoutDrivers(WithDrivers(simple.naive))(table.at(70))[:, 0].tolist() == [100, 100]
 
 
 def test_an_absent_future_value_is_the_recent_median():

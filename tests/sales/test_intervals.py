@@ -2,14 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clusterwise.sales import simple
 from clusterwise.sales.blend import Blend
 from clusterwise.sales.history import SalesTable
 from clusterwise.sales.intervals import product_forecasts, total_forecasts
 from clusterwise.scores import interval_scores
 from tests.sales.model import at_end, monthly
 
-BLEND = Blend({"ets": simple.ets, "theta": simple.theta, "mean": simple.yearly_mean})
+BLEND = Blend({"ets": 1, "theta": 1, "yearly_mean": 1})
 
 
 def coverage(table):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from clusterwise.sales.orders import order_table
+from clusterwise.sales import product_forecasts
 from tests.planted import sales_frame
 from tests.sales.model import at_end, monthly
 from tests.sales.test_blend import QUICK, RECOMMENDED
@@ -20,11 +20,12 @@ def test_each_kind_of_product_is_flagged_and_forecast():
     frame["rare"] = np.resize([0, 0, 3, 0, 0, 0, 1], 40)
     frame.iloc[[10, 11], 4] = [np.nan, -20]
     frame = frame.assign(unsold=0.0, empty=np.nan)
-    products = order_table(RECOMMENDED, at_end(frame, 24)).groupby("product", sort=False)
-    assert products["flag"].first().tolist() == ["new", "stopped", "stopped", "mostly_zero", "regular", "mostly_zero"]
+    history = at_end(frame, 24)
+    assert history.table.flags(40).tolist() == ["new", "stopped", "stopped", "mostly_zero", "regular", "mostly_zero"]
+    products = product_forecasts(RECOMMENDED, history).groupby("product")
     assert set(products.size()) == {24}
     means = products["forecast"].mean()
-    assert means[["gone", "dropped", "unsold"]].tolist() == [0, 0, 0]
+    assert means[["dropped", "unsold"]].tolist() == [0, 0] and "gone" not in means
     assert means[["late", "rare"]].tolist() == pytest.approx(frame[["late", "rare"]].mean().tolist(), rel=0.5)
 
 
@@ -36,6 +37,6 @@ def test_each_kind_of_product_is_flagged_and_forecast():
 )
 def test_any_ragged_table_gives_finite_ordered_bounds(values):
     values[-1, 0] = 3
-    bounds = order_table(QUICK, at_end(monthly(values), 5))[BOUNDS].to_numpy()
+    bounds = product_forecasts(QUICK, at_end(monthly(values), 5))[BOUNDS].to_numpy()
     assert np.isfinite(bounds).all() and (np.diff(bounds) >= 0).all()
     assert (bounds >= 0).all() or (values < 0).any()

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
 
-from clusterwise import FuzzyCMeans
+from clusterwise import FuzzyCMeans, with_seed
 from clusterwise.sales.paper import NetworkPerCluster
 from tests.planted import sales_frame
-from tests.sales.model import at_end, monthly
+from tests.sales.model import at_end, defined, monthly
 
 
 def test_each_cluster_learns_its_own_rule():
@@ -14,7 +14,12 @@ def test_each_cluster_learns_its_own_rule():
     model = NetworkPerCluster(LinearRegression(), FuzzyCMeans(2, 0))
     assert model.fit(table[:22]).labels_.tolist() == [1, 1, 1, 0, 0, 0]
     assert model.predict(table[:23]) == pytest.approx(table[23])
-    assert model(at_end(monthly(table[:22]))) == pytest.approx(table[22:], rel=1e-4)
+
+
+def test_fed_its_own_forecasts_it_follows_a_rule_for_a_year():
+    table = 1000 * 1.02 ** np.arange(34)[:, None] * [1, 1.1, 1.2]
+    names = {"NetworkPerCluster": NetworkPerCluster, "with_seed": with_seed, "sales_network": LinearRegression()}
+    assert defined("fcm_bp", "10a", **names)(at_end(monthly(table[:22]))) == pytest.approx(table[22:], rel=1e-4)
 
 
 def test_a_forecast_reads_only_its_own_product_s_lags():

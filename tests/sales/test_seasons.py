@@ -4,7 +4,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from clusterwise import FuzzyCMeans
-from clusterwise.sales.seasons import Shapes, SharedSeasons
+from clusterwise.sales.seasons import Shapes, candidates, chosen_clusterer, shared_factors
 from tests.planted import sales_frame
 from tests.sales.model import at_end, monthly, weekly
 
@@ -13,17 +13,16 @@ from tests.sales.model import at_end, monthly, weekly
 def test_planted_seasons_are_found_and_clusters_sharpen_them(clusterer):
     truth = 1 + np.cos(np.arange(48) * np.pi / 6)[:, None] * np.resize([0.3, -0.3], 80)
     history = at_end(monthly(100 * truth[:36] * np.random.default_rng(0).normal(1, 0.2, (36, 80))))
-    seasons = SharedSeasons([clusterer])
-    assert adjusted_rand_score(np.resize([0, 1], 80), seasons.clusterer(history).labels_) > 0.9
-    clustered, plain = (np.abs(each.factors(history) - truth).mean() for each in (seasons, SharedSeasons()))
+    assert adjusted_rand_score(np.resize([0, 1], 80), chosen_clusterer(history, (clusterer,)).labels_) > 0.9
+    clustered, plain = (np.abs(shared_factors(history, each) - truth).mean() for each in [(clusterer,), ()])
     assert clustered < 0.6 * plain
 
 
 def test_a_collapsed_fit_is_never_used():
     history = at_end(monthly(np.random.default_rng(0).normal(100, 10, (60, 200))))
-    soft = SharedSeasons([FuzzyCMeans(4, 0, m=3)])
-    assert soft.candidates(history)["collapsed"].all() and soft.clusterer(history) is None
-    assert SharedSeasons([*soft.clusterers, FuzzyCMeans(4, 0, m=1.1)]).clusterer(history).m == 1.1
+    soft = FuzzyCMeans(4, 0, m=3)
+    assert candidates(history, (soft,))["collapsed"].all() and chosen_clusterer(history, (soft,)) is None
+    assert chosen_clusterer(history, (soft, FuzzyCMeans(4, 0, m=1.1))).m == 1.1
 
 
 def test_what_all_products_did_once_is_not_a_season():
@@ -34,4 +33,4 @@ def test_what_all_products_did_once_is_not_a_season():
 
 
 def test_too_few_products_form_one_group():
-    assert SharedSeasons([FuzzyCMeans(2)]).clusterer(at_end(sales_frame(7))) is None
+    assert chosen_clusterer(at_end(sales_frame(7)), (FuzzyCMeans(2),)) is None

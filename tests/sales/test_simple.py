@@ -7,13 +7,14 @@ from statsmodels.tsa.forecasting.theta import ThetaModel
 
 from clusterwise.sales import simple
 from tests.planted import sales_frame
-from tests.sales.model import at_end, monthly
+from tests.sales.model import at_end, defined, monthly
 
+croston = defined("croston", "10a")
 LOCAL = [
     simple.naive,
     simple.seasonal_naive,
     simple.yearly_mean,
-    simple.croston,
+    croston,
     simple.theta,
     simple.ets,
     simple.airline,
@@ -44,7 +45,7 @@ def test_a_planted_trend_and_season_are_continued(forecaster):
 
 
 def test_croston_by_hand():
-    assert simple.croston(at_end(monthly([0, 4, 0, 4]), 1)).item() == pytest.approx(0.95 * 4 / 2)
+    assert croston(at_end(monthly([0, 4, 0, 4]), 1)).item() == pytest.approx(0.95 * 4 / 2)
 
 
 def test_seasonal_naive_repeats_last_year_and_falls_back_on_the_last_figure():

@@ -15,5 +15,8 @@ def read_sales(
     groups: Sequence[str] | None = (),
 ) -> Reading:
     """`period` is week or month; by default the file's, and months for daily rows."""
-    drivers, groups = drivers or source.settings.get("sales_drivers"), groups or source.settings.get("sales_groups")
-    return read_source(source, "sales", sales_format, wanted_period=period, drivers=drivers, groups=groups)
+    drivers = drivers or source.settings.get("sales_drivers")
+    groups = groups or source.settings.get("sales_groups")
+    reading = read_source(source, "sales", sales_format, wanted_period=period, drivers=drivers, groups=groups)
+    reading.recipe.groups = list(groups or [])  # spelt as they were asked for, like the columns of the keys
+    return reading

@@ -1,48 +1,53 @@
 """Forecasts from earlier origins, scored against what then happened."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from clusterwise.errors import InputError
 from clusterwise.sales.arrays import column_means, ratio, since_first_sale
-from clusterwise.sales.calendar import period_names
-from clusterwise.sales.drivers import WithDrivers
-from clusterwise.sales.history import FEWEST_PERIODS, Forecaster, SalesTable
-from clusterwise.sales.pooled import PooledRegression
-from clusterwise.sales.seasons import SharedSeasons
+from clusterwise.sales.history import Forecaster, SalesTable
 from clusterwise.work import progress
 
 _MOST_ORIGINS = 3
 
 
-def as_forecasters(models: dict[str, Any], seasons: SharedSeasons) -> dict[str, Forecaster]:
-    """A forecaster stays as it is. An ordinary regressor takes the place that the networks have in the blend."""
-    return {
-        name: model if callable(model) else WithDrivers(PooledRegression(model, seasons))
-        for name, model in models.items()
-    }
+class Backtest:
+    """Up to three `windows` of a sales table to test on, the latest first, and any forecasters' `errors` in them.
 
+    Each window is a horizon long, or a third of the table. It goes by its first date.
+    """
 
-def mase_lag(table: SalesTable, origin: int) -> int:
-    """A year, where there are yearly changes for at least half a year to average. Otherwise one period."""
-    return table.season if origin >= 1.5 * table.season else 1
+    def __init__(self, table: SalesTable) -> None:
+        self.table = table
+        self.leads = min(table.horizon, len(table) // 3, len(table) - table.FEWEST_PERIODS)
+        holdout = len(table) - self.leads
+        self.mase_lag = self._lag(holdout)
+        earliest = max(table.FEWEST_PERIODS, len(table) // 3)
+        origins = range(holdout, earliest - 1, -self.leads)[:_MOST_ORIGINS] if self.leads > 0 else []
+        self.windows = {
+            table.dates[origin]: range(origin, origin + self.leads)
+            for origin in origins
+            if self._lag(origin) == self.mase_lag and np.isfinite(table.actual(origin, origin + self.leads)).any()
+        }
 
+    def _lag(self, origin: int) -> int:
+        """A year, where there are yearly changes for at least half a year to average. Otherwise one period."""
+        return self.table.season if origin >= 1.5 * self.table.season else 1
 
-def backtest_windows(table: SalesTable) -> list[range]:
-    """Up to three stretches of periods to test on, the latest first. Each is a horizon, or a third of the table."""
-    length = min(table.horizon, len(table) // 3, len(table) - FEWEST_PERIODS)
-    if length < 1:
-        return []
-    holdout = len(table) - length
-    origins = range(holdout, max(FEWEST_PERIODS, len(table) // 3) - 1, -length)[:_MOST_ORIGINS]
-    return [
-        range(origin, origin + length)
-        for origin in origins
-        if mase_lag(table, origin) == mase_lag(table, holdout)
-        and np.isfinite(table.values[origin : origin + length, table.on_sale(origin)]).any()
-    ]
+    def errors(self, models: dict[str, Forecaster]) -> pd.DataFrame:
+        """MASE, RMSSE, the sum of the errors and the amount sold, by origin, model and product."""
+        errors = {}
+        for date, window in self.windows.items():
+            history = self.table.at(window.start)
+            actual = self.table.actual(window.start, window.stop)
+            scales = error_scales(self.table.values[: window.start, history.columns], self.mase_lag)
+            for name, model in progress(list(models.items()), f"from {date}"):
+                forecast = np.asarray(history.once(model), float)
+                if forecast.shape != actual.shape or not np.isfinite(forecast).all():
+                    raise InputError(f"Model {name!r} must give finite numbers, horizon by products: {actual.shape}.")
+                rows = scaled_errors(scales, actual, history.feasible(forecast))
+                errors[date, name] = rows.set_axis(history.products)
+        return pd.concat(errors, names=["origin", "model", "product"])
 
 
 def error_scales(history: np.ndarray, lag: int) -> tuple[np.ndarray, np.ndarray]:
@@ -66,27 +71,3 @@ def scaled_errors(scales: tuple[np.ndarray, np.ndarray], actual: np.ndarray, for
             "sold": np.nansum(np.abs(actual), axis=0),
         }
     )
-
-
-def backtest(models: dict[str, Forecaster], table: SalesTable, windows: list[range]) -> pd.DataFrame:
-    """Scaled errors by origin (the first period forecast), model and product."""
-    errors = {}
-    for window in windows:
-        history = table.at(window.start)
-        actual = table.actual(window.start, window.stop)
-        scales = error_scales(table.values[: window.start, history.columns], mase_lag(table, window.start))
-        products = table.frame.columns[history.columns]
-        origin = period_names(table.periods)[window.start]
-        for name, model in progress(list(models.items()), f"from {origin}"):
-            forecast = np.asarray(history.once(model), float)
-            if forecast.shape != actual.shape or not np.isfinite(forecast).all():
-                raise InputError(f"The model {name!r} must give finite numbers, horizon by products: {actual.shape}.")
-            errors[origin, name] = scaled_errors(scales, actual, history.feasible(forecast)).set_axis(products)
-    return pd.concat(errors, names=["origin", "model", "product"])
-
-
-def mean_scores(errors: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """Mean MASE and RMSSE over products, and the bias: total forecast over total sales, less one."""
-    groups = errors.groupby(by, sort=False)
-    sold = groups["sold"].sum()
-    return groups[["mase", "rmsse"]].mean().assign(bias=groups["error"].sum() / sold.where(sold > 0))

@@ -1,15 +1,24 @@
 """A weighted mean of forecasters, with weights from how they did at earlier origins."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import minimize
+from sklearn.base import BaseEstimator, clone
 
+from clusterwise.errors import InputError
 from clusterwise.sales.arrays import column_means, ratio, zero_filled
-from clusterwise.sales.drivers import baseline
-from clusterwise.sales.history import Forecaster, History
-from clusterwise.sales.simple import seasonal_naive
+from clusterwise.sales.drivers import WithDrivers, baseline
+from clusterwise.sales.history import Forecaster, History, SalesTable
+from clusterwise.sales.pooled import pooled_drift, pooled_regression, pooled_smoothing
+from clusterwise.sales.seasons import candidates
+from clusterwise.sales.simple import airline, ets, seasonal_naive, theta, yearly_mean
 
+_POOLED = {"pooled_smoothing": pooled_smoothing, "pooled_drift": pooled_drift}
+_LOCAL = {"ets": ets, "airline": airline, "theta": theta, "yearly_mean": yearly_mean}
 _SHORTEST_VALIDATED = 4  # periods that a validation forecast needs behind it
 _FORECASTS_WANTED = 500  # products times origins; a small table makes up for its size with more origins
 _MOST_ORIGINS = 6
@@ -38,19 +47,62 @@ def _typical_change(history: History) -> np.ndarray:
     return (short + np.where(np.isnan(yearly), short, yearly)) / 2 + 0.01 * column_means(np.abs(recent))
 
 
-class Blend:
-    """Σ wₖ fₖ over the members k, where a product's wₖ is proportional to Wₖ / RMSEₖ³.
+class Blend(BaseEstimator):
+    """A weighted mean of sales forecasts that allow for the drivers, and share seasons through one of `clusterers`.
 
-    W are the weights that did best for all products in validation, drawn towards `shares`. RMSE is the member's error
-    for this product alone. Bates and Granger (1969) square it; the cube did better on validation data. A member
-    without a share gets the mean one.
+    `shares` names the members, each with its usual share. A member is one of `models`, which are regressors or
+    forecasters, or else pooled_smoothing, pooled_drift, ets, airline, theta or yearly_mean. A model without a share
+    gets the mean one.
+
+    A product's weight for member k is proportional to Wₖ / RMSEₖ³. W are the weights that did best for all products
+    in validation, drawn towards the shares. RMSE is the member's error for this product alone. The power, which is 2
+    in Bates and Granger (1969), is set on validation data.
     """
 
-    def __init__(self, members: dict[str, Forecaster], shares: dict[str, float] | None = None) -> None:
-        self.members = dict(members)
-        shares = shares or dict.fromkeys(members, 1.0)
-        usual = np.array([shares.get(name, np.mean(list(shares.values()))) for name in members])
-        self.shares = usual / usual.sum()
+    def __init__(self, shares: dict[str, float], models: Any = None, clusterers: Sequence[Any] = ()) -> None:
+        self.shares = shares
+        self.models = models
+        self.clusterers = clusterers
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """There is nothing to keep, because a blend learns afresh from each history that it is called with."""
+        return self
+
+    def forecaster(self, model: Any) -> Forecaster:
+        """A method's name, a regressor or a forecaster, given the same drivers and shared seasons as the members."""
+        if callable(model):
+            return WithDrivers(model)
+        if not isinstance(model, str):
+            return WithDrivers(pooled_regression, (tuple(self.clusterers), clone(model)))
+        if model in _POOLED:
+            return WithDrivers(_POOLED[model], (tuple(self.clusterers),))
+        if model in _LOCAL:
+            return WithDrivers(_LOCAL[model])
+        raise InputError(f"The blend has no member {model!r}. Give its model, or use {', '.join(_POOLED | _LOCAL)}.")
+
+    @cached_property
+    def members(self) -> dict[str, Forecaster]:
+        models = {name: name for name in self.shares} | (self.models or {})
+        return {name: self.forecaster(model) for name, model in models.items()}
+
+    def clusterings(self, history: History) -> pd.DataFrame:
+        """Each clusterer's `fit`, its validity and its error in validation, and whether it is the one `chosen`."""
+        return history.once(baseline).once(candidates, tuple(self.clusterers))
+
+    def validation_forecasts(self, history: History) -> pd.DataFrame:
+        """What each member (a column) said at the validation origins, for `recall` in another notebook."""
+        parts = []
+        for window in validation_windows(history):
+            said = {name: history.table.at(window.start).once(member).ravel() for name, member in self.members.items()}
+            parts.append(pd.DataFrame(said).assign(origin=window.start))
+        return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["origin"])
+
+    def recall(self, table: SalesTable, forecasts: pd.DataFrame) -> None:
+        """Take over this blend's `validation_forecasts` of the same table, so that they are not made again."""
+        for origin in forecasts["origin"].unique():
+            rows = forecasts[forecasts["origin"] == origin]
+            for name, member in self.members.items():
+                table.at(origin).results[member, ()] = rows[name].to_numpy().reshape(table.horizon, -1)
 
     def forecasts(self, history: History) -> np.ndarray:
         """Members by horizon by products. Two kinds of product defeat every level, and follow a plain rule instead."""
@@ -75,22 +127,24 @@ class Blend:
 
     def _common_weights(self, validation: Sequence[np.ndarray]) -> np.ndarray:
         """Minimise the mean of log(1 + RMS error), which no single product can dominate."""
+        shares = np.array([self.shares.get(name, np.mean(list(self.shares.values()))) for name in self.members])
+        shares = shares / shares.sum()
         scored = [products[~np.isnan(products[:, 0, 0])] for products in validation]
         if not sum(map(len, scored)):
-            return self.shares
+            return shares
         products = np.concatenate(scored)
         pull = _PULL + 1 / len(products)
 
         def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
             partial = products @ weights
             rms = np.sqrt((partial @ weights).clip(0) + 1e-9)
-            away = weights - self.shares
+            away = weights - shares
             gradient = (partial / (rms * (1 + rms))[:, None]).mean(axis=0) + 2 * pull * away
             return np.log1p(rms).mean() + pull * away @ away, gradient
 
         whole = {"type": "eq", "fun": lambda weights: weights.sum() - 1}
-        bounds = [(_SMALLEST_WEIGHT, 1)] * len(self.shares)
-        return minimize(loss_and_gradient, self.shares, jac=True, bounds=bounds, constraints=whole, tol=1e-10).x
+        bounds = [(_SMALLEST_WEIGHT, 1)] * len(shares)
+        return minimize(loss_and_gradient, shares, jac=True, bounds=bounds, constraints=whole, tol=1e-10).x
 
     def _weights(self, history: History, validation: Sequence[np.ndarray]) -> np.ndarray:
         weights = np.tile(self._common_weights(validation), (len(history.columns), 1))

@@ -1,6 +1,8 @@
 """The effects of prices, promotions and moving holidays, and forecasts that allow for them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,9 +10,9 @@ from scipy import stats
 
 from clusterwise.sales.arrays import centred_window, counts, ratio, weighted_means, zero_filled
 from clusterwise.sales.calendar import moving_holidays
-from clusterwise.sales.history import Forecaster, History
+from clusterwise.sales.history import History
 
-_LEVEL_WINDOW = 25  # periods. Orange juice did as well with 53, and worse with 13
+_LEVEL_WINDOW = 25  # periods; a shorter level would follow the promotions themselves
 _ITERATIONS = 4
 _LARGEST_LOG_LIFT = 4.0  # a factor of 55, past which a price is more likely mistyped than real
 
@@ -122,7 +124,8 @@ def driver_effects(history: History) -> pd.DataFrame:
         else:
             step = 10 ** np.floor(np.log10(np.ptp(past) or 1))
             change = f"{step:g} higher"
-        common, margin = regression.common[number], margins[number]
+        common = regression.common[number]
+        margin = margins[number]
         low, high = np.quantile(regression.slopes[:, number], [0.1, 0.9])
         slopes = {"effect": common, "lower": common - margin, "upper": common + margin, "p10": low, "p90": high}
         rows[name] = {"change": change}
@@ -149,17 +152,8 @@ def baseline(history: History) -> History:
 class WithDrivers:
     """Forecast the baseline, and multiply it by the lift of the drivers' coming values."""
 
-    forecaster: Forecaster
+    method: Callable[..., np.ndarray]
+    arguments: tuple[Any, ...] = ()  # what the method takes after the history
 
     def __call__(self, history: History) -> np.ndarray:
-        return history.once(baseline).once(self.forecaster) * history.once(lift)[len(history) :]
-
-
-@dataclass(frozen=True)
-class WithoutDrivers:
-    """The same forecaster on a table that has no drivers."""
-
-    forecaster: Forecaster
-
-    def __call__(self, history: History) -> np.ndarray:
-        return history.table.without_drivers.at(history.origin).once(self.forecaster)
+        return history.once(baseline).once(self.method, *self.arguments) * history.once(lift)[len(history) :]

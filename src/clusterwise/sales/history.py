@@ -9,34 +9,32 @@ import numpy as np
 import pandas as pd
 
 from clusterwise.sales.arrays import counts, ratio, share_of_zeros, since_first_sale, zero_filled
-from clusterwise.sales.calendar import places_in_year, season_length, working_days
+from clusterwise.sales.calendar import period_names, places_in_year, season_length, working_days
 
 Result = TypeVar("Result")
 
-FEWEST_PERIODS = 6
-STOPPED_AFTER = {12: 3, 52: 8}  # months or weeks without a figure, by the season's length
-USUAL_OVER = 12  # periods whose median stands in for a driver's missing value
+_STOPPED_AFTER = {12: 3, 52: 8}  # months or weeks without a figure, by the season's length
 _INTERMITTENT = 0.3  # share of periods without sales; Syntetos and Boylan draw the line at 0.24
 _MEMORY = 360  # periods; older sales no longer move a forecast
 
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """The products on sale at an origin: their sales before it, and their drivers up to the horizon."""
+    """What a forecaster sees: the `values` sold before an origin, periods by products, and the `drivers` ahead."""
 
     table: "SalesTable"
     origin: int  # how many of the table's periods are known
-    columns: np.ndarray  # the products' positions in the table
+    columns: np.ndarray  # the table's positions of the products on sale
     values: np.ndarray
     periods: pd.PeriodIndex  # those of `values`, then the horizon's
     drivers: dict[str, np.ndarray]
-    _results: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    results: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
-    def once(self, function: Callable[["History"], Result]) -> Result:
-        """`function(self)`, computed on the first call only. This is how models share their work."""
-        if function not in self._results:
-            self._results[function] = function(self)
-        return self._results[function]
+    def once(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        """`function(self, *arguments)`, computed on the first call only. This is how models share their work."""
+        if (function, arguments) not in self.results:
+            self.results[function, arguments] = function(self, *arguments)
+        return self.results[function, arguments]
 
     def __len__(self) -> int:
         return len(self.values)
@@ -47,7 +45,15 @@ class History:
 
     @property
     def season(self) -> int:
-        return season_length(self.periods)
+        return self.table.season
+
+    @property
+    def products(self) -> pd.Index:
+        return self.table.frame.columns[self.columns].rename("product")
+
+    @property
+    def intermittent(self) -> np.ndarray:
+        return is_intermittent(self.values, self.season)
 
     @cached_property
     def places(self) -> np.ndarray:
@@ -65,9 +71,9 @@ class History:
     @cached_property
     def discontinued(self) -> np.ndarray:
         """Products that sold in nine periods out of ten, and have lately sold nothing at all."""
-        earlier, lately = np.split(self.values, [max(0, len(self) - STOPPED_AFTER[self.season])])
+        earlier, lately = np.split(self.values, [max(0, len(self) - _STOPPED_AFTER[self.season])])
         selling = since_first_sale(earlier)
-        regular = (counts(selling) >= FEWEST_PERIODS) & (share_of_zeros(selling) <= 0.1)
+        regular = (counts(selling) >= self.table.FEWEST_PERIODS) & (share_of_zeros(selling) <= 0.1)
         return regular & (lately == 0).all(axis=0)
 
     @cached_property
@@ -79,7 +85,7 @@ class History:
         first, second = years - years.mean(axis=1, keepdims=True)
         correlation = ratio((first * second).mean(axis=0), first.std(axis=0) * second.std(axis=0))
         more_than_chance = years.sum(axis=1).min(axis=0) >= 10  # two stray sales can fall in the same month
-        return is_intermittent(self.values, self.season) & (correlation > 0.8) & more_than_chance
+        return self.intermittent & (correlation > 0.8) & more_than_chance
 
     def sample(self, size: int) -> "History":
         """At most `size` products, always the same ones."""
@@ -103,10 +109,13 @@ def is_intermittent(sales: np.ndarray, season: int) -> np.ndarray:
 
 
 class SalesTable:
-    """A table of periods by products, which hands out its history at any origin.
+    """Sales as periods by products, with a horizon. `at(origin)` gives the `History` of so many periods.
 
     `drivers` are tables with the same columns, and may run on past the last sales.
     """
+
+    FEWEST_PERIODS = 6  # that a forecast needs
+    USUAL_OVER = 12  # periods whose median stands in for a driver's missing value
 
     def __init__(
         self,
@@ -120,6 +129,8 @@ class SalesTable:
         self.country = country
         self.values = np.ascontiguousarray(frame.to_numpy(float))
         self.periods = pd.period_range(frame.index[0], periods=len(frame) + horizon, name=frame.index.name)
+        self.season = season_length(self.periods)
+        self.dates = period_names(self.periods)
         self.drivers = {
             name: np.ascontiguousarray(driver.reindex(self.periods, columns=frame.columns), float)
             for name, driver in (drivers or {}).items()
@@ -129,17 +140,9 @@ class SalesTable:
     def __len__(self) -> int:
         return len(self.frame)
 
-    @property
-    def season(self) -> int:
-        return season_length(self.periods)
-
-    @cached_property
-    def without_drivers(self) -> "SalesTable":
-        return SalesTable(self.frame, self.horizon, None, self.country)
-
     def on_sale(self, origin: int) -> np.ndarray:
         """Which products have a recent figure. The others have stopped or not begun."""
-        recent = self.values[:origin][-STOPPED_AFTER[self.season] :]
+        recent = self.values[:origin][-_STOPPED_AFTER[self.season] :]
         return ~np.isnan(recent).all(axis=0)
 
     def at(self, origin: int) -> History:
@@ -157,6 +160,19 @@ class SalesTable:
         sold = self.values[origin:until][: self.horizon, self.at(origin).columns]
         return np.pad(sold, ((0, self.horizon - len(sold)), (0, 0)), constant_values=np.nan)
 
+    def flags(self, origin: int) -> pd.Series:
+        """Each product that has had a figure: "stopped", "new", "mostly_zero" or "regular", the first that applies.
+
+        A new product first sold in the last half year, after the table began.
+        """
+        sales = self.values[:origin]
+        stopped = ~self.on_sale(origin)
+        stopped[self.at(origin).columns] = self.at(origin).discontinued
+        new = (sales > 0).argmax(axis=0) >= max(1, origin - self.season // 2)
+        mostly_zero = share_of_zeros(sales[-2 * self.season :]) > 0.5
+        flags = np.select([stopped, new, mostly_zero], ["stopped", "new", "mostly_zero"], "regular")
+        return pd.Series(flags, self.frame.columns.rename("product"), name="flag")[~np.isnan(sales).all(axis=0)]
+
 
 def _only(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return values if len(columns) == values.shape[1] else values.take(columns, axis=1)  # a view saves memory
@@ -167,7 +183,7 @@ def _filled(driver: np.ndarray, known: int) -> np.ndarray:
     if not np.isnan(driver).any():
         return driver
     frame = pd.DataFrame(driver, copy=False)
-    usual = frame[:known].tail(USUAL_OVER).median()
+    usual = frame[:known].tail(SalesTable.USUAL_OVER).median()
     for fallback in (frame[:known], frame):
         usual = usual.fillna(fallback.loc[:, usual.isna()].median())
     usual = usual.fillna(usual.median()).fillna(0)

@@ -8,7 +8,6 @@ from scipy import sparse, stats
 
 from clusterwise.sales.arrays import column_means, counts, ratio, recent_means, since_first_sale
 from clusterwise.sales.blend import Blend
-from clusterwise.sales.calendar import period_names
 from clusterwise.sales.drivers import lift
 from clusterwise.sales.history import History, is_intermittent
 from clusterwise.scores import conformal_width
@@ -51,7 +50,7 @@ class Forecast:
 
         The variance of a random walk with noise grows linearly with the lead, so it is interpolated between the
         series' changes over one period and over a year. It is larger for a high forecast, where the members disagree,
-        and where there are few figures. The constants gave the best interval score on validation data.
+        and where there are few figures. The constants are set by the interval score on validation data.
         """
         season = self.history.season
         past_lift, future_lift = np.split(self.lift, [len(self.past)])
@@ -131,19 +130,18 @@ def _bounds(now: Forecast, earlier: list[Forecast], together: bool = False) -> d
 
 
 def _rows(columns: dict[str, np.ndarray], series: pd.Index, history: History) -> pd.DataFrame:
-    index = pd.MultiIndex.from_product([series, period_names(history.periods[len(history) :])])
+    index = pd.MultiIndex.from_product([series, history.table.dates[history.origin :][: history.horizon]])
     columns = columns | {"lead": np.indices(columns["forecast"].shape)[0] + 1}
     return pd.DataFrame({name: values.T.ravel() for name, values in columns.items()}, index).reset_index()
 
 
 def product_forecasts(blend: Blend, history: History) -> pd.DataFrame:
-    """A row for each product and period ahead: the forecast, its bounds and, where the table has it, the actual."""
-    products = history.table.frame.columns[history.columns].rename("product")
-    return _rows(_bounds(*_forecasts(blend, history)), products, history)
+    """A blend's forecast for each product and period ahead, with its bounds and, where it is known, the actual."""
+    return _rows(_bounds(*_forecasts(blend, history)), history.products, history)
 
 
 def total_forecasts(blend: Blend, history: History, groups: pd.DataFrame | None = None) -> pd.DataFrame:
-    """The same for the sum of all products, and for each value in each column of `groups` (a row for each product).
+    """A blend's forecasts and bounds for the sum of all products, and by each column of `groups` (a row a product).
 
     Forecasts add up, but bounds do not, so each total's come from the errors of totals like it.
     """

@@ -7,19 +7,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 from sklearn.base import BaseEstimator, clone
 
 from clusterwise.cluster.inductive import with_predict
-from clusterwise.sales.arrays import zero_filled
-from clusterwise.sales.history import History
-from clusterwise.sales.simple import naive
 
 LAGS = 12
-MONTHS = 25
-TRAINING_MONTHS = 22
 _MOST_WINDOWS = 10_000  # for one network, which has 169 weights in the paper
 
 
 class NetworkPerCluster(BaseEstimator):
-    """y[t] = f_k(y[t − 12], ..., y[t − 1]) for a product of cluster k. With no clusterer, one f serves all.
+    """The sales paper's model: a regressor for each cluster of products, from twelve periods to the next.
 
+    y[t] = f_k(y[t − 12], ..., y[t − 1]) for a product of cluster k. With no clusterer, one f serves all.
     Tables are periods by products, with nothing missing. They are scaled by the training table's two extremes.
     """
 
@@ -52,16 +48,3 @@ class NetworkPerCluster(BaseEstimator):
         for label, regressor in self.regressors_.items():
             forecast[self.labels_ == label] = regressor.predict(lags[self.labels_ == label])
         return forecast * self.range_ + self.minimum_
-
-    def __call__(self, history: History) -> np.ndarray:
-        """As a forecaster: fit to the last 22 periods, and feed the model its own forecasts to look further ahead."""
-        path = zero_filled(history.values[-TRAINING_MONTHS:])
-        if len(path) <= LAGS:
-            return history.once(naive)
-        model = clone(self)
-        if np.unique(path, axis=1).shape[1] <= getattr(self.clusterer, "n_clusters", 1):
-            model.set_params(clusterer=None)
-        model.fit(path)
-        for _ in range(history.horizon):
-            path = np.vstack([path, model.predict(path)])
-        return path[-history.horizon :]

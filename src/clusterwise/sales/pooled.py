@@ -1,11 +1,11 @@
 """Forecasts in which products learn from each other: through shared seasons, and through one regressor for all."""
 
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 
+from clusterwise.chronos import chronos_forecasts
 from clusterwise.sales.arrays import (
     column_means,
     counts,
@@ -17,11 +17,11 @@ from clusterwise.sales.arrays import (
 )
 from clusterwise.sales.drivers import driver_inputs
 from clusterwise.sales.history import History, is_intermittent
-from clusterwise.sales.seasons import Shapes, SharedSeasons
+from clusterwise.sales.seasons import Clusterers, Shapes, chosen_clusterer, shared_factors
 from clusterwise.sales.simple import smooth, smooth_with_drift
 
 _HALF_LIVES = np.array([0.7, 2, 5, 12])  # periods
-# The size of the training set. More rows take longer, and hardly changed the validation scores.
+# The size of the training set. A larger one takes longer and forecasts hardly better.
 _ROWS = 30_000
 _PRODUCTS = 1000
 _ORIGINS = 60
@@ -30,32 +30,21 @@ _ORIGINS_PER_SEASONAL_FIT = 12
 _LARGEST_ERROR = 3  # units; larger ones are clipped, so that outliers teach little
 
 
-@dataclass(frozen=True)
-class PooledDrift:
+def pooled_drift(history: History, clusterers: Clusterers) -> np.ndarray:
     """Smoothing of the sales without their shared seasons, plus their long-run trend.
 
     A trend from under three years of figures is cut in proportion, since it may be part of a season or a launch.
     """
-
-    seasons: SharedSeasons
-
-    def __call__(self, history: History) -> np.ndarray:
-        share = (counts(history.values) / (3 * history.season)).clip(max=1)
-        return smooth_with_drift(history, history.once(self.seasons.factors), share)
+    share = (counts(history.values) / (3 * history.season)).clip(max=1)
+    return smooth_with_drift(history, history.once(shared_factors, clusterers), share)
 
 
-@dataclass(frozen=True)
-class PooledSmoothing:
+def pooled_smoothing(history: History, clusterers: Clusterers) -> np.ndarray:
     """Exponential smoothing of the sales without their shared seasons."""
-
-    seasons: SharedSeasons
-
-    def __call__(self, history: History) -> np.ndarray:
-        past, future = np.split(history.once(self.seasons.factors), [len(history)])
-        fitted = smooth(history.values / past, trends=True).forecast(history.horizon) * future
-        # A handful of sales cannot tell a smoothing constant, so those products get a fixed half-life.
-        fixed = recent_means(history.values, _HALF_LIVES)[2]
-        return np.where(is_intermittent(history.values, history.season), fixed, fitted)
+    past, future = np.split(history.once(shared_factors, clusterers), [len(history)])
+    fitted = smooth(history.values / past, trends=True).forecast(history.horizon) * future
+    # A handful of sales cannot tell a smoothing constant, so those products get a fixed half-life.
+    return np.where(history.intermittent, recent_means(history.values, _HALF_LIVES)[2], fitted)
 
 
 def _state(adjusted: np.ndarray, season: int) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
@@ -104,50 +93,44 @@ def _inputs(history: History, known: int, factors: np.ndarray) -> tuple[np.ndarr
     return np.arcsinh(inputs), level * future, noise * future
 
 
-@dataclass(frozen=True)
-class TrainingRows:
+def _training_rows(history: History, clusterers: Clusterers) -> tuple[np.ndarray, np.ndarray]:
     """Inputs and the first guess's errors at past origins, the oldest first. All regressors share them."""
-
-    seasons: SharedSeasons
-
-    def __call__(self, history: History) -> tuple[np.ndarray, np.ndarray]:
-        clusterer = self.seasons.clusterer(history)
-        sample = history.sample(_PRODUCTS)
-        random = np.random.default_rng(0)
-        first = max(3, min(2 * history.season, len(history) // 2), len(history) - _ORIGINS)
-        origins = range(first, len(history))
-        X, y = [], []
-        for known in origins:
-            if (known - first) % _ORIGINS_PER_SEASONAL_FIT == 0:
-                factors = Shapes(sample, known).factors(clusterer)
-            inputs, guess, unit = _inputs(sample, known, factors)
-            actual = sample.values[known : known + history.horizon]
-            errors = (actual - guess[: len(actual)]) / unit[: len(actual)]
-            usable = np.argwhere(np.isfinite(errors))
-            lead, product = usable[random.permutation(len(usable))[: _ROWS // len(origins)]].T
-            X.append(inputs[lead, product])
-            y.append(errors[lead, product].clip(-_LARGEST_ERROR, _LARGEST_ERROR))
-        return np.concatenate(X), np.concatenate(y)
+    clusterer = chosen_clusterer(history, clusterers)
+    sample = history.sample(_PRODUCTS)
+    random = np.random.default_rng(0)
+    first = max(3, min(2 * history.season, len(history) // 2), len(history) - _ORIGINS)
+    origins = range(first, len(history))
+    X, y = [], []
+    for known in origins:
+        if (known - first) % _ORIGINS_PER_SEASONAL_FIT == 0:
+            factors = Shapes(sample, known).factors(clusterer)
+        inputs, guess, unit = _inputs(sample, known, factors)
+        actual = sample.values[known : known + history.horizon]
+        errors = (actual - guess[: len(actual)]) / unit[: len(actual)]
+        usable = np.argwhere(np.isfinite(errors))
+        lead, product = usable[random.permutation(len(usable))[: _ROWS // len(origins)]].T
+        X.append(inputs[lead, product])
+        y.append(errors[lead, product].clip(-_LARGEST_ERROR, _LARGEST_ERROR))
+    return np.concatenate(X), np.concatenate(y)
 
 
-class PooledRegression:
+def pooled_regression(history: History, clusterers: Clusterers, regressor: Any) -> np.ndarray:
     """Any scikit-learn regressor, trained across products and past origins to correct a first guess.
 
     forecast = guess + unit · regressor(inputs). With too few rows to learn from, the guess stands.
     """
+    X, y = history.once(_training_rows, clusterers)
+    inputs, guess, unit = _inputs(history, len(history), history.once(shared_factors, clusterers))
+    if len(y) < _FEWEST_ROWS:
+        return guess
+    fit = clone(regressor).fit(X, y)
+    corrections = np.array([np.ravel(fit.predict(lead)) for lead in inputs])
+    return guess + zero_filled(corrections * unit)
 
-    def __init__(self, regressor: Any, seasons: SharedSeasons) -> None:
-        self.regressor = clone(regressor)
-        self.seasons = seasons
 
-    def __call__(self, history: History) -> np.ndarray:
-        X, y = history.once(TrainingRows(self.seasons))
-        inputs, guess, unit = _inputs(history, len(history), history.once(self.seasons.factors))
-        if len(y) < _FEWEST_ROWS:
-            return guess
-        fit = clone(self.regressor).fit(X, y)
-        corrections = np.array([np.ravel(fit.predict(lead)) for lead in inputs])
-        return guess + zero_filled(corrections * unit)
+def chronos(history: History) -> np.ndarray:
+    """A forecaster that gives Chronos-2's median, from all products' past sales. It needs the chronos extra."""
+    return chronos_forecasts(list(history.values.T), history.horizon, together=True).T
 
 
 class MedianOfStretches(RegressorMixin, BaseEstimator):

@@ -1,6 +1,5 @@
 """Seasonal factors that products share through their clusters."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +18,8 @@ from clusterwise.sales.arrays import (
     zero_filled,
 )
 from clusterwise.sales.history import History, is_intermittent
+
+Clusterers = tuple[Any, ...]  # unfitted candidates. With none, all products form one cluster
 
 _CLUSTERED = 500  # products that the clusterers are fitted on
 _FEWEST_PER_CLUSTER = 4
@@ -154,48 +155,45 @@ def _memberships(clusterer: Any, directions: np.ndarray) -> np.ndarray:
     return pd.get_dummies(clusterer.predict(directions)).to_numpy(float)
 
 
-class SharedSeasons:
-    """Chooses among `clusterers` at each origin, and gives the seasonal factors. With none, all form one cluster."""
+def candidates(history: History, clusterers: Clusterers) -> pd.DataFrame:
+    """Each clusterer's fit, validity and error in validation. The valid fit with the lowest error is `chosen`.
 
-    def __init__(self, clusterers: Sequence[Any] = ()) -> None:
-        self.clusterers = [clone(clusterer) for clusterer in clusterers]
+    That error is how far the last year's pattern lay from the one shared out from the years before it.
+    """
+    sample = history.sample(_CLUSTERED)
+    known = len(sample) - min(sample.season, len(sample) // 3)
+    earlier = Shapes(sample, known)
+    directions = earlier.directions()
+    directions = directions[directions.any(axis=1)]
+    distinct = len(np.unique(directions.round(6), axis=0))
+    later = _detrended(sample, len(sample))[known:]
+    noise = column_means(np.abs(later))
+    rows = []
+    for clusterer in clusterers:
+        count = getattr(clusterer, "n_clusters", None) or clusterer.n_components
+        if count * _FEWEST_PER_CLUSTER > distinct or known < sample.season:
+            continue
+        fit = clone(clusterer).fit(directions)
+        misses = np.abs(1 + later - earlier.factors(fit)[known : len(sample)])
+        row = {"fit": fit, "clusters": count, "fuzzifier": getattr(fit, "m", np.nan), "xie_beni": np.nan}
+        if hasattr(fit, "memberships_"):
+            row["xie_beni"] = xie_beni(directions, fit.cluster_centers_, fit.memberships_, fit.m)
+        row["collapsed"] = getattr(fit, "collapsed_", False)
+        row["validation_error"] = float(column_means(ratio(column_means(misses, np.nan), noise, np.nan)))
+        rows.append(row)
+    table = pd.DataFrame(rows, columns=["fit", "clusters", "fuzzifier", "xie_beni", "collapsed", "validation_error"])
+    valid = table[~table["collapsed"].astype(bool)]
+    valid = valid[~(valid["xie_beni"] > _WORST_XIE_BENI * valid["xie_beni"].min())]
+    return table.assign(chosen=table.index.isin(valid.sort_values("validation_error", kind="stable").index[:1]))
 
-    def candidates(self, history: History) -> pd.DataFrame:
-        """Each clusterer's fit and validity, and its error in validation.
 
-        That error is how far the last year's pattern lay from the one shared out from the years before it.
-        """
-        sample = history.sample(_CLUSTERED)
-        known = len(sample) - min(sample.season, len(sample) // 3)
-        earlier = Shapes(sample, known)
-        directions = earlier.directions()
-        directions = directions[directions.any(axis=1)]
-        distinct = len(np.unique(directions.round(6), axis=0))
-        later = _detrended(sample, len(sample))[known:]
-        noise = column_means(np.abs(later))
-        rows = []
-        for clusterer in self.clusterers:
-            count = getattr(clusterer, "n_clusters", None) or clusterer.n_components
-            if count * _FEWEST_PER_CLUSTER > distinct or known < sample.season:
-                continue
-            fit = clone(clusterer).fit(directions)
-            misses = np.abs(1 + later - earlier.factors(fit)[known : len(sample)])
-            row = {"fit": fit, "clusters": count, "fuzzifier": getattr(fit, "m", np.nan), "xie_beni": np.nan}
-            if hasattr(fit, "memberships_"):
-                row["xie_beni"] = xie_beni(directions, fit.cluster_centers_, fit.memberships_, fit.m)
-            row["collapsed"] = getattr(fit, "collapsed_", False)
-            row["validation_error"] = float(column_means(ratio(column_means(misses, np.nan), noise, np.nan)))
-            rows.append(row)
-        return pd.DataFrame(rows, columns=["fit", "clusters", "fuzzifier", "xie_beni", "collapsed", "validation_error"])
+def chosen_clusterer(history: History, clusterers: Clusterers) -> Any:
+    """The fitted clusterer, or None if no fit is valid."""
+    if not clusterers:
+        return None
+    table = history.once(candidates, clusterers)
+    return next(iter(table.loc[table["chosen"], "fit"]), None)
 
-    def clusterer(self, history: History) -> Any:
-        """The valid fit with the lowest validation error, or None if there is none."""
-        if not self.clusterers:
-            return None
-        candidates = history.once(self.candidates)
-        valid = candidates[~candidates["collapsed"].astype(bool)]
-        valid = valid[~(valid["xie_beni"] > _WORST_XIE_BENI * valid["xie_beni"].min())]
-        return valid.at[valid["validation_error"].idxmin(), "fit"] if len(valid) else None
 
-    def factors(self, history: History) -> np.ndarray:
-        return Shapes(history, len(history)).factors(self.clusterer(history))
+def shared_factors(history: History, clusterers: Clusterers) -> np.ndarray:
+    return Shapes(history, len(history)).factors(chosen_clusterer(history, clusterers))

@@ -33,12 +33,12 @@ def _flat(level: np.ndarray, history: History) -> np.ndarray:
 
 
 def naive(history: History) -> np.ndarray:
-    """The last figure."""
+    """A forecaster that repeats the last figure."""
     return _flat(pd.DataFrame(history.values).ffill().to_numpy()[-1], history)
 
 
 def seasonal_naive(history: History) -> np.ndarray:
-    """The figure 12 months or 52 weeks before, or the last one where there is none."""
+    """A forecaster that repeats the figure 12 months or 52 weeks before, or the last one where there is none."""
     forecast = history.once(naive).copy()
     rows = len(history) - history.season + np.arange(history.horizon) % history.season
     forecast[rows >= 0] = history.values[rows[rows >= 0]]
@@ -47,25 +47,6 @@ def seasonal_naive(history: History) -> np.ndarray:
 
 def yearly_mean(history: History) -> np.ndarray:
     return _flat(column_means(history.values[-history.season :]), history)
-
-
-def zeros(history: History) -> np.ndarray:
-    return _flat(np.zeros(len(history.columns)), history)
-
-
-def croston(history: History, alpha: float = 0.1) -> np.ndarray:
-    """The smoothed size of the non-zero sales over their smoothed spacing, with Syntetos and Boylan's correction."""
-    size = np.full(len(history.columns), np.nan)
-    spacing = np.full(len(history.columns), np.nan)
-    waited = np.zeros(len(history.columns))
-    for sales in history.values:
-        waited += ~np.isnan(sales)
-        sold = zero_filled(sales) != 0
-        first = np.isnan(size)
-        size = np.where(sold, np.where(first, sales, size + alpha * (sales - size)), size)
-        spacing = np.where(sold, np.where(first, waited, spacing + alpha * (waited - spacing)), spacing)
-        waited[sold] = 0
-    return _flat(zero_filled((1 - alpha / 2) * size / spacing), history)
 
 
 class Smoothed(NamedTuple):
