@@ -99,3 +99,9 @@ def test_copies_in_one_group_count_once_and_missing_losses_not_at_all():
     grouped = compare(copies, "b", groups=pd.Series(copies.index % 5)).table
     pd.testing.assert_frame_equal(grouped, once)
     assert once.at[0, "control_error"] == 3.75
+
+
+@pytest.mark.parametrize(("shift", "published", "holds"), [(-2, 7.5, True), (0, 2, "inconclusive"), (0, 7.5, False)])
+def test_a_claim_is_refuted_only_by_an_interval_that_excludes_its_effect(shift, published, holds):
+    losses = {"control": np.full(40, 10.0), "clustered": 10 + shift + np.resize([-1.0, 1], 40)}
+    assert compare(losses, "control").supports(published) == holds  # the interval is about ±3.2 %

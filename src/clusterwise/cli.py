@@ -25,14 +25,17 @@ seed: 0
 
 
 def _run_and_tell(study: "Study", out: Path, only: list[str], earlier: Path | None = None) -> int:
-    from clusterwise.report.records import contents, read_records
+    from clusterwise.report.pages import parts_of
+    from clusterwise.report.records import read_records
     from clusterwise.run.runner import run_study
 
     started = time.perf_counter()
     run_study(study, out, only, earlier)
-    for record in read_records(out).values():
-        for question, answer in contents("finding", record).items():
-            print(f"- {question} {answer['text']}")
+    parts = parts_of(read_records(out))
+    for answer in [answer for part in parts for answer in part["headlines"]]:
+        print(f"- {answer['question']} {answer['text']}")
+    for answer in [answer for part in parts for answer in part["questions"] if answer["attention"]]:
+        print(f"! {answer['question']} {answer['text']}")
     print(f"Done in {time.perf_counter() - started:.0f} s. Open {out / 'index.html'}")
     return 0
 

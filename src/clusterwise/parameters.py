@@ -41,7 +41,7 @@ PATHS = (*TABLES, "contracts", "meters_segmentation", "meters_labels")
 READING = ("format", "timezone", "unit", "period", "drivers", "groups")  # as in sales_format: how an input is read
 MODELS = ("load_models", "ahead_models", "sales_models")
 CLUSTERERS = ("load_clusterers", "meters_clusterers")
-FIGURE_SETTINGS = ("figure_style", "figure_svg")
+FIGURE_SETTINGS = ("figure_style", "figure_svg", "latex_prefix")  # they change how results look, and need no refit
 STYLES = ("thesis", "single_column", "double_column", "slides")
 # For these, None stands for nothing that a notebook could choose.
 REQUIRED = {
@@ -70,6 +70,7 @@ TYPES: dict[str, Any] = {
     **dict.fromkeys(("figure_svg", "forecast_only"), bool),
     "seed": Annotated[int, Field(ge=0, le=2**31)],
     "figure_style": Literal[STYLES],
+    "latex_prefix": Annotated[str, Field(pattern="^[A-Za-z]+$")],  # LaTeX allows only letters in a macro's name
     "load_model": Annotated[str, Field(pattern=r"^[\w-]+$")],  # it becomes part of a file's name
     "load_scale": Annotated[float, Field(gt=0)],
     "load_issue_time": Literal["00:00", "10:00"],

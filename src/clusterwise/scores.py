@@ -197,6 +197,15 @@ class Comparison:
             text += f", a gain of {case['gain']:+z.1f} % (95 % interval {case['lower']:+z.1f} to {case['upper']:+z.1f})"
         return text[0].upper() + text[1:] + "."
 
+    def supports(self, published_gain: float, row: int = 0) -> bool | str | None:
+        """Whether a claimed gain holds: "inconclusive" if the interval holds both it and zero, None without an interval."""
+        case = self.table.iloc[row]
+        if pd.isna(case["lower"]):
+            return None
+        if case["verdict"] == "better":
+            return True
+        return "inconclusive" if case["upper"] >= published_gain and case["verdict"] != "worse" else False
+
     def __str__(self) -> str:
         better, worse = ((self.table["verdict"] == word).sum() for word in ("better", "worse"))
         answer = "Yes." if better == len(self.table) else "In part." if better else "No."

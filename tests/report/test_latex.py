@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clusterwise.report import latex, tables
+from clusterwise.report import latex, tables, text
 from clusterwise.report.style import STYLES
 from tests.planted import AWKWARD_IDS
 
@@ -35,9 +35,10 @@ def write(table, folder, style="thesis"):
 
 
 def test_users_text_stays_text(tmp_path):
-    text = write(pd.DataFrame({"customer": AWKWARD_IDS}), tmp_path)
+    written = write(pd.DataFrame({"customer": AWKWARD_IDS}), tmp_path)
     assert (
-        r"A\&B\_1 \textless{}x\textgreater{} \$5\%" in text and r"\caption{5 \% of A\&B.}\label{tab:my_table}" in text
+        r"A\&B\_1 \textless{}x\textgreater{} \$5\%" in written
+        and r"\caption{5 \% of A\&B.}\label{tab:my_table}" in written
     )
 
 
@@ -58,3 +59,27 @@ def test_macros(tmp_path):
         r"\newcommand{\cwCoverageNineZero}{0.901}",
         r"\newcommand{\cwName}{a\_b}",
     ]
+
+
+@needs_tex
+def test_two_studies_share_a_document_with_greek_letters_formulas_and_minus_signs(tmp_path):
+    (tmp_path / "tables").mkdir()
+    caption = r"Δ and ε for $k$ clusters, $\hat y_{t} \leq 2$, at $5 or $6, by $\input{secret}$."
+    for prefix, mase in (("one", 0.5), ("two", -1.25)):
+        latex.write_macros({"mase": mase}, tmp_path / f"{prefix}.tex", prefix)
+        table = tables.preview(pd.DataFrame({"customer": ["Ωμέγα"], "gain": [mase]})) | {"caption": caption}
+        latex.write_table("scores", table, tmp_path, "thesis", prefix)
+        (tmp_path / "tables/scores.tex").rename(tmp_path / f"tables/{prefix}.tex")
+    body = r"\input{one}\input{two}\input{tables/one}\input{tables/two}\typeout{SEEN \oneMase}\twoMase"
+    assert compile_body(body, tmp_path, "thesis") == [] and "SEEN 0.500" in (tmp_path / "paper.log").read_text(
+        "latin-1"
+    )
+    assert all(f"tab:{prefix}:scores" in (tmp_path / "paper.aux").read_text() for prefix in ("one", "two"))
+    written = (tmp_path / "tables/two.tex").read_text(encoding="utf-8")
+    assert r"for $k$ clusters" in written and r"\$5 or \$6" in written and r"\input{secret}" not in written
+    assert r"\ensuremath{-}1.25" in written and r"{\ensuremath{-}1.25}" in (tmp_path / "two.tex").read_text()
+
+
+def test_a_caption_on_a_page():
+    shown = text.html_caption("<b> for $k<i>$ at $5 or $6")
+    assert "<mi>k</mi>" in shown and "<b>" not in shown and "<i>" not in shown and "$5 or $6" in shown

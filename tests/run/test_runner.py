@@ -102,8 +102,10 @@ def test_restyling_refits_nothing(out, capsys):
     assert Image.open(out / "figures/mine.png").width == 3.4 * 200 and (out / "figures/mine.svg").exists()
     assert b"/FontFile2" in (out / "figures/mine.pdf").read_bytes()
     assert "mathdefault" not in text(out / "figures/mine.svg")
-    assert run("run", **HOME, extra=5, figure_style="slides") == 0
-    assert "started" not in capsys.readouterr().out and text(out / "tables/sizes.csv") == table
+    ran = (out / "notebooks/07_scale.ipynb").read_bytes()
+    assert run("run", **HOME, extra=5, figure_style="slides", latex_prefix="home") == 0
+    assert "tab:home:sizes" in text(out / "tables/sizes.tex") and r"\homeCount" in text(out / "numbers.tex")
+    assert (out / "notebooks/07_scale.ipynb").read_bytes() == ran and text(out / "tables/sizes.csv") == table
     assert Image.open(out / "figures/mine.png").width == 10 * 200 and not list(out.glob("figures/*.svg"))
 
 

@@ -283,5 +283,5 @@ def test_a_dataframe_gets_a_folder_of_its_own_even_if_set_below_the_setup_cell(n
     for value, name in ((1, "meters"), (2, "meters-2"), (1, "meters")):
         live = notebook("06")
         live.cells[2].source = f"meters = pd.DataFrame({{'kWh': [{value}]}})"
-        assert live.run() is None and live.run() is None and f"Which?\n\n{value}" in report(top, name)
+        assert live.run() is None and live.run() is None and f"**Which?** {value}" in report(top, name)
     assert sorted(path.name for path in top.glob("reports/[!.]*")) == ["meters", "meters-2"]

@@ -6,24 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from clusterwise.report.style import STYLES
-from clusterwise.report.tables import for_people, rounded
+from clusterwise.report.tables import for_people
 from clusterwise.report.templating import template
+from clusterwise.report.text import latex_caption, latex_text
 
-_ESCAPES = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "\n": " "}
-    | {"−": "$-$", "≥": r"$\geq$", "≤": r"$\leq$", "√": r"$\surd$", "σ": r"$\sigma$", "α": r"$\alpha$"}
-)
 _DIGIT_NAMES = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"]
 _CHARACTERS_PER_INCH = 17  # of Latin Modern at \footnotesize, on average
 _COLUMN_GAP = 2  # in characters
 _PAGE_LINES = 44
 _MOST_SHRINKING = 1.25  # a table up to this much too wide is scaled down, which reads better than a split one
-
-
-def escaped(text: str) -> str:
-    return text.translate(_ESCAPES)
 
 
 def _column_width(cells: list[str], title: str, numeric: bool, line: int) -> int:
@@ -45,7 +36,9 @@ def _blocks(widths: list[int], keys: int, line: int) -> list[list[int]]:
 
 
 def _cell(text: str, width: int, side: str, anchor: str) -> str:
-    lines = [escaped(line) for line in textwrap.wrap(text, width, max_lines=12, placeholder="…")]
+    if side == "r":
+        text = re.sub(r"^-(?=\d)", "−", text)
+    lines = [latex_text(line) for line in textwrap.wrap(text, width, max_lines=12, placeholder="…")]
     if len(lines) < 2:
         return "".join(lines)
     return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}" + r"\\ ".join(lines) + r"\end{tabular}"
@@ -64,7 +57,7 @@ def _tabular(shown: dict[str, Any], widths: list[int], columns: list[int]) -> st
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
 
 
-def write_table(name: str, table: dict[str, Any], folder: Path, style: str) -> None:
+def write_table(name: str, table: dict[str, Any], folder: Path, style: str, prefix: str | None = None) -> None:
     """A preview and its caption as booktabs floats that fit the style's text width and a page's height."""
     shown = for_people(table)
     line = int(STYLES[style].width * _CHARACTERS_PER_INCH)
@@ -79,7 +72,9 @@ def write_table(name: str, table: dict[str, Any], folder: Path, style: str) -> N
         for columns in _blocks(widths, keys, line)
         for rows in pages
     ]
-    content = template("table.tex").render(name=name, caption=escaped(table["caption"]), tabulars=tabulars)
+    label = f"{prefix}:{name}" if prefix else name
+    content = template("table.tex").render(name=label, caption=latex_caption(table["caption"]), tabulars=tabulars)
+    (folder / f"tables/{name}.tex").unlink(missing_ok=True)  # it may be a link to the file of earlier results
     (folder / f"tables/{name}.tex").write_text(content, encoding="utf-8")
 
 
@@ -104,16 +99,28 @@ def _pages(rows: list[list[str]], widths: list[int]) -> list[list[list[str]]]:
     return pages
 
 
-def macro_name(name: str) -> str:
+def macro_name(name: str, prefix: str | None = None) -> str:
     """LaTeX allows only letters.
 
     >>> macro_name("coverage_90_hour")
     'cwCoverageNineZeroHour'
     """
     words = "".join(word.capitalize() for word in re.findall("[a-zA-Z0-9]+", name))
-    return "cw" + re.sub(r"\d", lambda digit: _DIGIT_NAMES[int(digit[0])], words)
+    return (prefix or "cw") + re.sub(r"\d", lambda digit: _DIGIT_NAMES[int(digit[0])], words)
 
 
-def write_macros(numbers: dict[str, Any], path: Path) -> None:
-    macros = {macro_name(name): escaped(rounded(value)) for name, value in numbers.items()}
+def _number(value: Any) -> str:
+    """Three significant digits, or all those of a larger whole part.
+
+    >>> [_number(value) for value in (0.56012, 2.0, 12.345, 1690.3, 2019)]
+    ['0.560', '2.00', '12.3', '1,690', '2019']
+    """
+    if isinstance(value, float):
+        decimals = max(0, 2 - int(f"{value:.2e}".partition("e")[2] or 0))
+        return f"{value:z,.{decimals}f}".replace("-", "−")
+    return str(value).replace("-", "−") if isinstance(value, int) else str(value)
+
+
+def write_macros(numbers: dict[str, Any], path: Path, prefix: str | None = None) -> None:
+    macros = {macro_name(name, prefix): latex_text(_number(value)) for name, value in numbers.items()}
     path.write_text("".join(f"\\newcommand{{\\{name}}}{{{text}}}\n" for name, text in macros.items()), encoding="utf-8")

@@ -8,12 +8,12 @@ from typing import Any
 from urllib.parse import unquote
 
 import mistune
-from latex2mathml.converter import convert
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from clusterwise.report.templating import template
+from clusterwise.report.text import mathml
 
 _FORMULA = re.compile(r"(?P<code>`+[^`]*`+)|(?<!\\)\$\$(?P<block>.+?)\$\$|(?<!\\)\$(?P<inline>[^$]+?)(?<!\\)\$", re.S)
 
@@ -42,10 +42,13 @@ def _prose(source: str, markdown: mistune.Markdown) -> str:
     def set_aside(match: re.Match) -> str:
         if match["code"]:
             return match[0]
-        try:
-            formulas.append(convert(match["block"] or match["inline"], display="block" if match["block"] else "inline"))
-        except Exception:  # the converter's errors share no base class, and a bad formula must not cost the report
-            formulas.append(html.escape(match[0]))
+        if match["inline"]:
+            formulas.append(mathml(match["inline"]))
+        else:  # formulas that stand side by side wrap on a narrow screen
+            pieces = (
+                f'<span class="scroll">{mathml(piece, "block")}</span>' for piece in match["block"].split(r"\qquad")
+            )
+            formulas.append(f'<span class="formulas">{"".join(pieces)}</span>')
         return f"\ue000{len(formulas) - 1}\ue000"
 
     page = str(markdown(_FORMULA.sub(set_aside, source)))

@@ -13,12 +13,20 @@ from clusterwise.report.records import Record, contents
 from clusterwise.report.templating import template
 
 READING = "How the input was read"  # the section that comes last
-VERDICTS = {True: "holds", False: "does not hold", None: "cannot be tested here"}
+VERDICTS = {True: "holds", False: "does not hold", "inconclusive": "inconclusive", None: "cannot be tested here"}
+_INTRODUCTION = (
+    "Three publications say that it pays to group similar cases first, and to decide afterwards. The load paper "
+    "(Arvanitidis et al., 2022) does so to forecast electricity demand, the thesis (Halas, 2020) to choose customers' "
+    "contracts, and the sales paper (Lathief et al., 2019) to forecast sales. This report gives the best answers that "
+    "we have for the data below, and tests whether such clustering helps."
+)
 
 
-def _inputs_behind(stage: str, records: dict[str, Record]) -> list[str]:
-    earlier = [name for needed in records[stage]["needs"] for name in _inputs_behind(needed, records)]
-    return list(dict.fromkeys([*earlier, *records[stage]["inputs"]]))
+def _inputs_behind(stage: str, records: dict[str, Record]) -> dict[str, Any]:
+    inputs: dict[str, Any] = {}
+    for needed in records[stage]["needs"]:
+        inputs |= _inputs_behind(needed, records)
+    return inputs | records[stage]["inputs"]
 
 
 def scorecard(records: dict[str, Record]) -> pd.DataFrame:
@@ -34,7 +42,7 @@ def scorecard(records: dict[str, Record]) -> pd.DataFrame:
     }
     untested = {"ours": "", "verdict": VERDICTS[None], "data": ""}
     rows = [claim | tested.get(name, untested) for name, claim in published()["claims"].items()]
-    return pd.DataFrame(rows, columns=["claim", "verdict", "published", "ours", "data", "source"])
+    return pd.DataFrame(rows, columns=["claim", "verdict", "published", "ours", "data", "source", "quote"])
 
 
 def _exhibits(record: Record) -> list[dict[str, Any]]:
@@ -43,61 +51,78 @@ def _exhibits(record: Record) -> list[dict[str, Any]]:
     return [output["content"] | {"is": output["kind"], "name": output["name"]} for output in outputs]
 
 
-def _part(title: str, records: list[Record]) -> dict[str, Any]:
+def _part(title: str, stages: list[str], records: dict[str, Record]) -> dict[str, Any]:
     """Its questions, each with the exhibits that it is the first to name; and the exhibits that none names."""
-    every = [exhibit for record in records for exhibit in _exhibits(record)]
+    every = [exhibit for stage in stages for exhibit in _exhibits(records[stage])]
     unplaced = list(every)
     questions = []
-    for record in records:
-        for question, answer in contents("finding", record).items():
+    for stage in stages:
+        copies = [name.removesuffix(".ipynb") for name in records[stage]["files"] if name.endswith(".ipynb")]
+        for question, answer in contents("finding", records[stage]).items():
             named = [exhibit for name in answer["see"] for exhibit in every if exhibit["name"] == name]
             own = [exhibit for exhibit in named if exhibit in unplaced]
             unplaced = [exhibit for exhibit in unplaced if exhibit not in own]
-            questions.append(answer | {"question": question, "links": named, "exhibits": own})
-    anchor = re.sub("[^a-z]+", "-", title.lower())
-    return {"title": title, "anchor": anchor, "questions": questions, "more": unplaced}
+            origin = {"stage": stage, "notebook": copies[0] if copies else None}
+            questions.append(answer | origin | {"question": question, "links": named, "exhibits": own})
+    plain = [answer for answer in questions if not answer.get("attention") and title != READING]
+    inputs = _inputs_behind(stages[0], records)
+    names = [(entry["credit"] or name).split(";")[0] for name, entry in inputs.items()]
+    return {
+        "title": title,
+        "anchor": re.sub(r"\W+", "-", title.lower()),
+        "data": "; ".join(list(dict.fromkeys(names))[:3]) if plain else "",
+        "headlines": [answer for answer in plain if answer.get("headline")] or plain[:1],
+        "questions": questions,
+        "more": unplaced,
+    }
 
 
-def _parts(records: dict[str, Record]) -> list[dict[str, Any]]:
-    sections: dict[str, list[Record]] = {}
-    for record in records.values():
-        sections.setdefault(record["section"], []).append(record)
-    parts = [_part(title, sections[title]) for title in sorted(sections, key=lambda title: title == READING)]
-    parts = [part for part in parts if part["questions"] or part["more"]]
-    for kind in ("figure", "table"):
-        exhibits = [
-            exhibit
-            for part in parts
-            for group in [*(question["exhibits"] for question in part["questions"]), part["more"]]
-            for exhibit in group
-            if exhibit["is"] == kind
-        ]
-        for number, exhibit in enumerate(exhibits, 1):
-            exhibit["title"] = f"{kind.capitalize()} {number}"
+def parts_of(records: dict[str, Record]) -> list[dict[str, Any]]:
+    """The report's sections, with their figures and tables numbered."""
+    sections: dict[str, list[str]] = {}
+    for stage, record in records.items():
+        if contents("finding", record) or _exhibits(record):
+            sections.setdefault(record["section"], []).append(stage)
+    parts = [_part(title, sections[title], records) for title in sorted(sections, key=lambda title: title == READING)]
+    counts = {"figure": 0, "table": 0}
+    for part in parts:
+        for exhibit in [*(exhibit for answer in part["questions"] for exhibit in answer["exhibits"]), *part["more"]]:
+            counts[exhibit["is"]] += 1
+            exhibit["title"] = f"{exhibit['is'].capitalize()} {counts[exhibit['is']]}"
     return parts
 
 
 def write_pages(out: Path, provenance: Record, records: dict[str, Record], notices: list[str]) -> None:
+    """The report, and everything for a manuscript: the tables as LaTeX and the numbers as macros."""
+    style = provenance["parameters"].get("figure_style") or "thesis"
+    prefix = provenance["parameters"].get("latex_prefix")
     numbers = contents("number", *records.values())
     write_json(numbers, out / "numbers.json")
-    latex.write_macros(numbers, out / "numbers.tex")
+    latex.write_macros(numbers, out / "numbers.tex", prefix)
     claims = scorecard(records)
     tables.write_csv(claims, out / "tables/scorecard.csv")
-    tested = tables.preview(claims.loc[claims["ours"] != "", ["claim", "verdict", "published", "ours"]])
-    style = provenance["parameters"].get("figure_style") or "thesis"
-    latex.write_table("scorecard", tested | {"caption": "The published claims, and our verdicts."}, out, style)
+    tested = tables.preview(claims.loc[claims["ours"] != "", ["claim", "verdict", "published", "ours", "source"]])
+    tested["caption"] = "The published claims, and our verdicts."
+    for name, table in (contents("table", *records.values()) | {"scorecard": tested}).items():
+        if "rows" in table:  # format 1 kept only the caption
+            latex.write_table(name, table, out, style, prefix)
 
     def embedded(name: str) -> str:
         path = out / f"figures/{name}.png"
         return base64.b64encode(path.read_bytes()).decode() if path.exists() else ""
 
-    parts = _parts(records)
+    parts = parts_of(records)
+    headline_figures = [
+        [exhibit for answer in part["headlines"] for exhibit in answer["links"] if exhibit["is"] == "figure"]
+        for part in parts
+    ]
     files = {name for record in records.values() for name in record["files"] if (out / name).exists()}
     customers = [name for name in files if name.startswith("customers/") and name != "customers/index.html"]
     content = {
         "run": provenance,
+        "introduction": _INTRODUCTION,
         "parts": parts,
-        "answered": [part for part in parts if part["title"] != READING and part["questions"]],
+        "key_figure": next((figures[0] for figures in reversed(headline_figures) if figures), None),
         "warnings": [question for part in parts for question in part["questions"] if question.get("attention")],
         "scorecard": tested,
         "notebooks": sorted(name.removesuffix(".ipynb") for name in files if name.endswith(".ipynb")),

@@ -1,7 +1,5 @@
 """Tables as CSV for programs, and as rounded text under display names for people."""
 
-import html
-import re
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +10,6 @@ from clusterwise.names import USERS_COLUMNS, heading, label
 
 SHOWN_ROWS = 48
 _MOST_DECIMALS = 5
-
-
-def markdown_text(text: str) -> str:
-    """Text that Markdown shows as it is."""
-    return re.sub(r"([\\`*\[\]|$~]|(?<!\w)_|_(?!\w))", r"\\\1", html.escape(text, quote=False)).replace("\n", " ")
 
 
 def _decimals(values: pd.Series) -> int:
@@ -41,15 +34,6 @@ def _as_text(values: pd.Series, decimals: int | None = None) -> pd.Series:
     return text.astype(object).where(values.notna(), "")
 
 
-def rounded(value: Any) -> str:
-    """One value for people.
-
-    >>> [rounded(value) for value in (0.56012, 0.98643, 1.6851, 1690.3, 2019, float("nan"))]
-    ['0.560', '0.9864', '1.69', '1,690', '2019', '']
-    """
-    return _as_text(pd.Series([value]))[0]
-
-
 def preview(table: pd.DataFrame, rows: int = SHOWN_ROWS) -> dict[str, Any]:
     """The first rows as text, still under code names. A column `x_sd` joins `x` as "mean ± spread"."""
     head = table.head(rows).infer_objects().rename(columns=str)
@@ -67,6 +51,10 @@ def preview(table: pd.DataFrame, rows: int = SHOWN_ROWS) -> dict[str, Any]:
         "rows": pd.DataFrame(columns).to_numpy().tolist(),
         "more": len(table) - len(head),
     }
+
+
+def head(shown: dict[str, Any], rows: int) -> dict[str, Any]:
+    return shown | {"rows": shown["rows"][:rows], "more": shown["more"] + len(shown["rows"][rows:])}
 
 
 def for_people(shown: dict[str, Any]) -> dict[str, Any]:

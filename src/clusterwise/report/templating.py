@@ -2,7 +2,8 @@
 
 from jinja2 import Environment, PackageLoader, Template, select_autoescape
 
-from clusterwise.report.tables import for_people, markdown_text
+from clusterwise.report.tables import for_people, head
+from clusterwise.report.text import html_caption, markdown_caption, markdown_text
 
 _TEMPLATES = Environment(
     loader=PackageLoader("clusterwise.report"),
@@ -12,7 +13,7 @@ _TEMPLATES = Environment(
     keep_trailing_newline=True,
 )
 _TEMPLATES.filters["text"] = lambda value: markdown_text(str(value))
-_TEMPLATES.filters["for_people"] = for_people
+_TEMPLATES.filters |= {own.__name__: own for own in (for_people, head, html_caption, markdown_caption)}
 
 
 def template(name: str) -> Template:

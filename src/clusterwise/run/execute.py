@@ -14,6 +14,7 @@ import papermill
 import psutil
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
+from tqdm import tqdm
 
 from clusterwise.files import relative, write_json
 from clusterwise.run.jobs import Job, NotebookFailed, unexpected
@@ -115,19 +116,19 @@ def run_jobs(every: list[Job]) -> None:
     waiting = _breadth_first(every)
     running: dict[Future, Job] = {}
     kernels: list[AsyncKernelManager] = []
-    with ThreadPoolExecutor(jobs()) as pool:
+    bar = tqdm(total=len(every), unit="notebook", leave=False, disable=None)  # shown only on a terminal
+    with ThreadPoolExecutor(jobs()) as pool, bar:
         try:
             while waiting or running:
                 while job := _startable(waiting, list(running.values())):
                     waiting.remove(job)
                     running[pool.submit(_execute, job, kernels)] = job
-                    print(f"        started  {job.title}", flush=True)
+                bar.set_postfix_str(", ".join(job.title for job in running.values()))
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     job = running.pop(future)
                     if error := future.exception():
                         raise NotebookFailed(job, _cause(error))
-                    done = len(every) - len(waiting) - len(running)
-                    print(f"[{done:2}/{len(every):2}] finished {job.title} in {job.seconds:.1f} s", flush=True)
+                    bar.update()
         finally:
             while running and wait(running, timeout=0.3).not_done:
                 _stop(kernels)

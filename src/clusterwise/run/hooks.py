@@ -13,7 +13,7 @@ from clusterwise.data.catalogue import catalogue
 from clusterwise.errors import InputError
 from clusterwise.files import relative, top_folder
 from clusterwise.parameters import MAIN_INPUTS
-from clusterwise.report.tables import markdown_text
+from clusterwise.report.text import markdown_text
 from clusterwise.run import homes, kernel
 from clusterwise.run.draft import Cell
 from clusterwise.run.inputs import named_paths

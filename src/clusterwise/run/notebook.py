@@ -20,12 +20,12 @@ from clusterwise.data.meters import Meters
 from clusterwise.data.reading import Reading
 from clusterwise.errors import InputError
 from clusterwise.estimators import described, rebuilt
-from clusterwise.files import checksum, digest, relative, write_json
-from clusterwise.report import figures, latex, tables
+from clusterwise.files import checksum, digest, relative, top_folder, write_json
+from clusterwise.report import figures, tables
 from clusterwise.report.records import Record, contents, read_records
 from clusterwise.report.style import STYLES
-from clusterwise.report.tables import SHOWN_ROWS
 from clusterwise.report.templating import template
+from clusterwise.report.text import markdown_caption, markdown_text
 from clusterwise.run import basis, hooks, kernel
 from clusterwise.run.draft import Draft, Output, new_place
 from clusterwise.run.folder import CACHE
@@ -184,8 +184,14 @@ class Notebook:
         exec(self._borrowed[name], namespace)
         return namespace[name]
 
-    def tables(self, pattern: str) -> dict[str, pd.DataFrame]:
-        """The other notebooks' up-to-date tables whose names match a pattern, such as *_scores."""
+    def tables(self, pattern: str, folder: str | None = None) -> dict[str, pd.DataFrame]:
+        """The other notebooks' up-to-date tables, or those of another results folder, with names such as *_scores."""
+        if folder:
+            if not (top_folder() / folder / "tables").is_dir():
+                raise InputError(f"{folder} is not a results folder. Give one such as reports/greece.")
+            return {
+                path.stem: pd.read_csv(path) for path in sorted((top_folder() / folder).glob(f"tables/{pattern}.csv"))
+            }
         found: dict[str, pd.DataFrame] = {}
         for stage, record in self._current().items():
             names = fnmatch.filter(contents("table", record), pattern)
@@ -212,14 +218,26 @@ class Notebook:
 
     def say(self, *sentences: str) -> None:
         if any(sentences):
-            display(Markdown(tables.markdown_text(" ".join(filter(None, sentences)))))
+            display(Markdown(markdown_text(" ".join(filter(None, sentences)))))
 
-    def finding(self, question: str, *answer: str, see: str | list[str] | None = None, attention: bool = False) -> None:
-        """Answer a question at the top of the report. `see` names the figures and tables that show it."""
-        text = " ".join(filter(None, answer))
+    def finding(
+        self,
+        question: str,
+        *answer: Any,
+        see: str | list[str] | None = None,
+        attention: bool = False,
+        headline: bool = False,
+    ) -> None:
+        """Answer a question in the report. `see` names the figures and tables that show it.
+
+        The report's first screen and the command give the `headline` answers, and those that need `attention`.
+        """
+        text = " ".join(filter(None, map(str, answer)))
         shown_by = [see] if isinstance(see, str) else list(see or [])
-        self._keep("finding", question, {"text": text, "see": shown_by, "attention": bool(attention)})
-        display(Markdown(f"**{tables.markdown_text(question)}** {tables.markdown_text(text)}"))
+        self._keep(
+            "finding", question, {"text": text, "see": shown_by, "attention": bool(attention), "headline": headline}
+        )
+        display(Markdown(f"**{markdown_text(question)}** {markdown_text(text)}"))
 
     def numbers(self, values: dict[str, Any]) -> None:
         """Headline numbers, for numbers.json and the LaTeX macros."""
@@ -228,25 +246,23 @@ class Notebook:
                 self._keep("number", name, value.item() if hasattr(value, "item") else value)
 
     def claim(self, name: str, ours: str, holds: Any) -> None:
-        """Our result on a claim in data/published. `holds` is None where these data cannot test it."""
-        self._keep("claim", name, {"ours": ours, "holds": None if holds is None else bool(holds)})
+        """Our result on a claim in data/published. `holds` may be "inconclusive", or None if these data cannot say."""
+        self._keep("claim", name, {"ours": ours, "holds": holds if holds in (None, "inconclusive") else bool(holds)})
 
     def show(self, table: pd.DataFrame, rows: int = 12) -> None:
         display(HTML(template("table.html").render(table=tables.preview(table, rows))))
 
     def table(
-        self, name: str, table: pd.DataFrame, caption: str, rows: int = SHOWN_ROWS, columns: list[str] | None = None
+        self, name: str, table: pd.DataFrame, caption: str, long: bool = False, columns: list[str] | None = None
     ) -> None:
-        """Save a table as CSV and LaTeX, and show its first `rows`. With few or none, the report only links to it."""
+        """Save and show a table. Of a `long` one, pages show five rows; `columns` limits what they show, not the CSV."""
         table = table.reset_index(drop=table.index.names == [None] and table.index.dtype == int)
         shown = table[columns] if columns else table
-        content = {"caption": caption, "linked_only": rows <= 12, **tables.preview(shown)}
         place = new_place(self.out)
         tables.write_csv(table, place / f"tables/{_file_name(name)}.csv")
-        latex.write_table(name, content, place, self._style)
-        self._keep("table", name, content, place)
-        self.say(caption)
-        self.show(shown, rows or 5)
+        self._keep("table", name, {"caption": caption, "linked_only": long, **tables.preview(shown)}, place)
+        display(Markdown(markdown_caption(caption)))
+        self.show(shown, 5 if long else tables.SHOWN_ROWS)
 
     def figure(self, name: str, figure: Any, caption: str) -> None:
         """Style, save and show any matplotlib figure, or the one that a seaborn grid or an axes belongs to."""
@@ -270,13 +286,13 @@ class Notebook:
             png = figures.draw(name, about, place, self._style, bool(self._session.parameters.get("figure_svg")))[0]
         self._keep("figure", name, about, place)
         display(Image((place / png).read_bytes(), width=int(110 * STYLES[self._style].width), alt=name))
-        self.say(about["caption"])
+        display(Markdown(markdown_caption(about["caption"])))
 
     def links(self, pages: dict[str, str]) -> None:
         """Link to files of the results, by title. Inside JupyterLab, the report's own links to them cannot work."""
         orders = self._session.orders
         start = ".." if orders else relative(self.out)  # the command's executed copy lies inside the results
-        listed = (f"[{tables.markdown_text(title)}]({quote(f'{start}/{name}')})" for title, name in pages.items())
+        listed = (f"[{markdown_text(title)}]({quote(f'{start}/{name}')})" for title, name in pages.items())
         display(Markdown(f"Open {', '.join(listed)}."))
 
     def show_page(self, page: str) -> None:

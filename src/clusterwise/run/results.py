@@ -63,7 +63,7 @@ def put_in_place(scratch: Path, out: Path, **about: Any) -> None:
 
 
 def carry_over(stages: Iterable[str], source: Path, scratch: Path, settings: dict[str, Any] | None = None) -> None:
-    """Bring finished stages into a scratch folder. With `settings`, figures and LaTeX tables take their style."""
+    """Bring finished stages into a scratch folder. With `settings`, the figures take their style."""
     records = read_records(source)
     # In format 1, only the provenance lists the executed notebooks.
     unlisted = folder.owned_files(source).difference(*(record["files"] for record in records.values()))
@@ -79,7 +79,7 @@ def carry_over(stages: Iterable[str], source: Path, scratch: Path, settings: dic
 
 
 def _restyle(record: Record, scratch: Path, style: str, svg: bool) -> None:
-    from clusterwise.report import figures, latex
+    from clusterwise.report import figures
 
     look = {"figure_style": style, "figure_svg": svg}
     if look.items() <= record["parameters"].items():
@@ -87,13 +87,9 @@ def _restyle(record: Record, scratch: Path, style: str, svg: bool) -> None:
     record["parameters"] |= look
     for output in record["outputs"]:
         name, content = output["name"], output["content"]
-        # The files are links to those of the earlier results, so they must go before they are written anew.
-        if output["kind"] == "table" and "rows" in content:
-            (scratch / f"tables/{name}.tex").unlink(missing_ok=True)
-            latex.write_table(name, content, scratch, style)
-        elif output["kind"] == "figure":
+        if output["kind"] == "figure":
             drawn = {file for file in output["files"] if file.startswith("figures/")}
-            folder.remove(drawn, scratch)
+            folder.remove(drawn, scratch)  # they are links to the files of the earlier results
             with figures.font_advice(print):
                 output["files"] = sorted(
                     {*output["files"]} - drawn | {*figures.draw(name, content, scratch, style, svg)}

@@ -84,7 +84,7 @@ def run_study(study: Study, out: Path, only: list[str], earlier: Path | None = N
         for plan in plans
     }
     path = next(path for top in (notebook_folder(), BUNDLED / "notebooks") if (path := top / "sweep.ipynb").exists())
-    look = {name: value for name in FIGURE_SETTINGS if (value := study.parameters.get(name))}
+    look = {name: value for name in FIGURE_SETTINGS if name != "latex_prefix" and (value := study.parameters.get(name))}
     comparison = Plan(whole, [Stage("sweep", read_notebook(path), [], {"runs": choices} | look)], out, [])
     if inputs.own_paths(whole.parameters):
         homes.keep_out_of_git(out)
