@@ -198,7 +198,7 @@ class Comparison:
         return text[0].upper() + text[1:] + "."
 
     def supports(self, published_gain: float, row: int = 0) -> bool | str | None:
-        """Whether a claimed gain holds: "inconclusive" if the interval holds both it and zero, None without an interval."""
+        """Whether a claimed gain holds, or "inconclusive" if the interval holds both it and zero."""
         case = self.table.iloc[row]
         if pd.isna(case["lower"]):
             return None

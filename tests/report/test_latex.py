@@ -80,6 +80,10 @@ def test_two_studies_share_a_document_with_greek_letters_formulas_and_minus_sign
     assert r"\ensuremath{-}1.25" in written and r"{\ensuremath{-}1.25}" in (tmp_path / "two.tex").read_text()
 
 
+def test_no_caption_spells_a_command():
+    assert "^^" not in text.latex_caption("$^^5cinput{secret}$")
+
+
 def test_a_caption_on_a_page():
     shown = text.html_caption("<b> for $k<i>$ at $5 or $6")
     assert "<mi>k</mi>" in shown and "<b>" not in shown and "<i>" not in shown and "$5 or $6" in shown

@@ -43,7 +43,8 @@ def latex_text(text: str) -> str:
 
 def _with_formulas(caption: str, text: Callable[[str], str], formula: Callable[[str], str]) -> str:
     parts = _FORMULA.split(caption)
-    if any(part.count("{") != part.count("}") or part[-1] in "_^" for part in parts[1::2]):
+    # TeX would stop at a loose brace or script, and would read ^^5c as a backslash.
+    if any(part.count("{") != part.count("}") or re.search(r"[_^]([_^]|$)", part) for part in parts[1::2]):
         return text(caption)
     return "".join(formula(part) if number % 2 else text(part) for number, part in enumerate(parts))
 

@@ -255,7 +255,7 @@ class Notebook:
     def table(
         self, name: str, table: pd.DataFrame, caption: str, long: bool = False, columns: list[str] | None = None
     ) -> None:
-        """Save and show a table. Of a `long` one, pages show five rows; `columns` limits what they show, not the CSV."""
+        """Save and show a table. Pages show five rows of a `long` one, and only the `columns` given."""
         table = table.reset_index(drop=table.index.names == [None] and table.index.dtype == int)
         shown = table[columns] if columns else table
         place = new_place(self.out)

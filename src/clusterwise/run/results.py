@@ -34,11 +34,13 @@ def _write_report(scratch: Path, out: Path, about: dict[str, Any]) -> None:
         if not record["section"]:  # formats 1 and 2 do not say
             notebook = numbered().get(number_of(stage))
             record["section"] = (notebook.role if notebook else Role()).section
-    given = [item for record in records.values() for item in record["parameters"].items()]
+    earlier = read_provenance(out)
+    given = [("latex_prefix", earlier.get("parameters", {}).get("latex_prefix"))]  # no notebook needs to know it
+    given += [item for record in records.values() for item in record["parameters"].items()]
     provenance = {
         "format": FORMAT,
         "versions": {name: number for record in current.values() for name, number in record["versions"].items()},
-        "study": read_provenance(out).get("study", out.resolve().name),
+        "study": earlier.get("study", out.resolve().name),
         "parameters": {name: value for name, value in given if value is not None and name != "load_model"},
         "stages": {
             stage: {key: record.get(key) for key in ("seconds", "notebook")} for stage, record in current.items()
