@@ -22,8 +22,8 @@ class Estimator(BaseModel):
     params: dict[str, Any] = {}
 
 
-def _mapping(value: Any) -> Any:
-    """The command line gives a mapping as YAML text."""
+def _from_yaml(value: Any) -> Any:
+    """The command line gives every value as text."""
     return read_yaml(value) if isinstance(value, str) else value
 
 
@@ -36,11 +36,17 @@ def _names(value: Any) -> list[str]:
 
 INPUTS = ("load", "temperature", "meters", "prices", "sales")
 MAIN_INPUTS = ("load", "meters", "sales", "load_systems")  # each has notebooks of its own
-TABLES = (*INPUTS, "temperature_forecast")  # in a notebook, these also take a DataFrame
+TABLES = (
+    *INPUTS,
+    "temperature_forecast",
+    "price_signal",
+    "control_meters",
+    "sales_stock",
+)  # in a notebook, these also take a DataFrame
 PATHS = (*TABLES, "contracts", "meters_segmentation", "meters_labels")
 READING = ("format", "timezone", "unit", "period", "drivers", "groups")  # as in sales_format: how an input is read
 MODELS = ("load_models", "ahead_models", "sales_models")
-CLUSTERERS = ("load_clusterers", "meters_clusterers")
+CLUSTERERS = ("load_clusterers", "meters_clusterers", "sales_clusterers")
 FIGURE_SETTINGS = ("figure_style", "figure_svg", "latex_prefix")  # they change how results look, and need no refit
 STYLES = ("thesis", "single_column", "double_column", "slides")
 # For these, None stands for nothing that a notebook could choose.
@@ -48,20 +54,24 @@ REQUIRED = {
     *("seed", "load_seeds", "load_epochs", "load_networks", "load_refit_days", "load_issue_time"),
     *("meters_sample", "meters_representation", "meters_training", "meters_clusters", "meters_subclusters"),
     *("spot_averaging", "prices_alignment", "shift_share", "sales_horizon", "sales_fuzzifier", "sales_seeds"),
-    *("planted_days", "planted_seeds", "portfolio_segments"),
+    *("planted_seeds", "portfolio_segments", "load_step_minutes", "load_days", "design_windows", "sales_service_level"),
 }
 
 _Count = Annotated[int, Field(ge=1)]
 _Clusters = Annotated[int, Field(ge=2, le=50)]
-_Format = Annotated[Format, BeforeValidator(_mapping)]
+_Format = Annotated[Format, BeforeValidator(_from_yaml)]
 _Names = Annotated[list[str], BeforeValidator(_names)]
-_Estimators = Annotated[dict[str, Estimator], BeforeValidator(_mapping)]
+_Estimators = Annotated[dict[str, Estimator], BeforeValidator(_from_yaml)]
 TYPES: dict[str, Any] = {
-    **dict.fromkeys((*PATHS, "meters_exports", "country", "prices_zone", "scheduler", "current_contract"), str),
+    **dict.fromkeys(
+        (*PATHS, "meters_exports", "country", "prices_zone", "scheduler", "current_contract", "design_cost"), str
+    ),
     **{f"{kind}_format": _Format for kind in INPUTS},
     **{f"{kind}_unit": str for kind in INPUTS},
     **dict.fromkeys((*MODELS, *CLUSTERERS), _Estimators),
-    **dict.fromkeys(("load_systems", "customer_pages", "sales_drivers", "sales_groups", "evidence_reports"), _Names),
+    **dict.fromkeys(
+        ("load_systems", "load_weather", "customer_pages", "sales_drivers", "sales_groups", "evidence_reports"), _Names
+    ),
     **dict.fromkeys(("load_timezone", "meters_timezone", "prices_timezone"), TimeZone),
     **dict.fromkeys(("test_start", "test_end", "meters_start", "meters_end"), date),
     **dict.fromkeys(("load_clusters", "meters_clusters", "meters_subclusters", "sales_clusters"), _Clusters),
@@ -74,6 +84,8 @@ TYPES: dict[str, Any] = {
     "load_model": Annotated[str, Field(pattern=r"^[\w-]+$")],  # it becomes part of a file's name
     "load_scale": Annotated[float, Field(gt=0)],
     "load_issue_time": Literal["00:00", "10:00"],
+    "load_step_minutes": Annotated[Literal[15, 30, 60], BeforeValidator(_from_yaml)],
+    "load_days": Annotated[int, Field(ge=1, le=14)],
     "load_networks": Annotated[int, Field(ge=0)],
     "load_refit_days": Annotated[int, Field(ge=0)],
     "meters_representation": Literal["all", "sample", "daily", "week"],
@@ -85,9 +97,15 @@ TYPES: dict[str, Any] = {
     "price_year": int,
     "shift_share": Annotated[float, Field(ge=0, le=1)],
     "shift_limit_kw": Annotated[float, Field(gt=0)],
+    "what_ifs": Annotated[dict[str, dict[str, Any]], BeforeValidator(_from_yaml)],
+    "design_peak_cost": Annotated[float, Field(ge=0)],
+    "design_windows": Annotated[int, Field(ge=1, le=6)],
     "planted_days": Annotated[int, Field(ge=28, le=3650)],
     "portfolio_segments": _Clusters,
-    "sales_period": Literal["week", "month"],
+    "sales_period": Literal["day", "week", "month"],
+    "sales_events": Annotated[dict[str, list[date]], BeforeValidator(_from_yaml)],
+    "sales_cover": Annotated[int, Field(ge=1, le=104)],
+    "sales_service_level": Annotated[float, Field(ge=0.5, lt=1)],
     "sales_horizon": Annotated[int, Field(ge=1, le=104)],
     "sales_fuzzifier": Annotated[float, Field(gt=1)],
 }

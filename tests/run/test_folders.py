@@ -43,9 +43,9 @@ def test_a_study_file_reused_for_another_kind_of_input(out):
 
 def test_changed_contracts_show_and_other_ones_start_from_the_results_that_stand(out, capsys):
     for name in ("a.yml", "b.yml"):
-        Path(name).write_text(name)
+        shutil.copy(files.DATA / "contracts/thesis.yml", name)
     assert run("run", "--only", "08", **HOME, contracts="a.yml") == 0
-    Path("a.yml").write_text("dearer")
+    Path("a.yml").write_text(text("a.yml").replace("3.84", "4.84"))
     assert run("restyle", out, "slides") == 0 and "`contracts` has changed since notebook 08" in text(
         out / "index.html"
     )

@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 import pytest
 
+from clusterwise.errors import InputError
 from clusterwise.files import BUNDLED, DATA
 from clusterwise.run.study import from_command_line, read_study
 from tests.planted import run
@@ -75,6 +76,22 @@ def test_the_version(capsys):
 def test_a_users_study_never_takes_a_bundled_ones_name(tmp_path):
     (tmp_path / "london.yml").write_text("meters: london")
     assert read_study(str(tmp_path / "london.yml"), {}).name == "my-london"
+
+
+def test_a_sweep_over_a_models_own_parameter(tmp_path):
+    study = "sales: sample-sales\nsales_models: {mine: {class: sklearn.linear_model.Ridge}}\n"
+    (tmp_path / "s.yml").write_text(study + "sweep: {sales_models.mine.alpha: [1, 10]}")
+    variants = read_study(str(tmp_path / "s.yml"), {}).variants()
+    assert [own.parameters["sales_models"]["mine"]["params"] for own in variants] == [{"alpha": 1}, {"alpha": 10}]
+    (tmp_path / "s.yml").write_text(study + "sweep: {sales_models.mine.alfa: [1, 10]}")
+    with pytest.raises(InputError, match="alfa"):
+        read_study(str(tmp_path / "s.yml"), {}).variants()
+
+
+def test_a_solar_profile_is_found_beside_the_study(tmp_path):
+    (tmp_path / "s.yml").write_text("what_ifs: {roof: {solar: {kwp: 4, profile: sun.csv}}}")
+    parameters = read_study(str(tmp_path / "s.yml"), {}).parameters
+    assert parameters["what_ifs"]["roof"]["solar"] == {"kwp": 4, "profile": (tmp_path / "sun.csv").as_posix()}
 
 
 def test_the_wheel_carries_the_notebooks_the_sample_and_its_licences(tmp_path):

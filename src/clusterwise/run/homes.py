@@ -48,8 +48,8 @@ def belongs(out: Path, parameters: dict[str, Any]) -> bool:
     recorded = provenance.get("parameters", {})
     if own_paths(parameters) and not (own_paths(recorded) or (out / ".gitignore").exists()):
         return False  # a user's data never join results that git may hold
-    now = portable(parameters, out)
-    return all(now.get(name, recorded[name]) == recorded[name] for name in named_paths(recorded))
+    now = named_paths(portable(parameters, out))
+    return all(now.get(name) == paths for name, paths in named_paths(recorded).items() if name in parameters)
 
 
 def folder_for(name: str, parameters: dict[str, Any], keep_committed: bool = False) -> Path:

@@ -4,6 +4,7 @@ import glob
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,12 @@ from clusterwise.files import DATA, checksum, digest, relative, top_folder
 from clusterwise.parameters import CLUSTERERS, MAIN_INPUTS, MODELS, PATHS
 
 
+def _solar_parts(parameters: dict[str, Any]) -> list[dict[str, Any]]:
+    """The parts of `what_ifs` that name a file."""
+    parts = [what_if.get("solar") for what_if in (parameters.get("what_ifs") or {}).values()]
+    return [part for part in parts if isinstance(part, dict) and isinstance(part.get("profile"), str)]
+
+
 def named_paths(parameters: dict[str, Any]) -> dict[str, list[str]]:
     """Each parameter's files, folders, globs and data sets, with the main inputs first."""
     names = [*MAIN_INPUTS, *PATHS]
@@ -21,15 +28,21 @@ def named_paths(parameters: dict[str, Any]) -> dict[str, list[str]]:
     if isinstance(exports, str) and (exports.startswith("./") or exports_are_a_file(exports)):  # ./ as in a record
         names.append("meters_exports")
     values = {name: parameters[name] for name in names if parameters.get(name)}
+    if parts := _solar_parts(parameters):
+        values["what_ifs"] = [part["profile"] for part in parts]
     return {name: value if isinstance(value, list) else [value] for name, value in values.items()}
 
 
 def with_paths(parameters: dict[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
     """The parameters with `change` applied to every path."""
-    changed = dict(parameters)
+    changed = deepcopy(parameters)
     for name, paths in named_paths(parameters).items():
         new = [change(path) for path in paths]
-        changed[name] = new if isinstance(parameters[name], list) else new[0]
+        if name == "what_ifs":
+            for part, path in zip(_solar_parts(changed), new, strict=True):
+                part["profile"] = path
+        else:
+            changed[name] = new if isinstance(parameters[name], list) else new[0]
     return changed
 
 

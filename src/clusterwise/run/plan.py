@@ -12,6 +12,7 @@ from clusterwise.run import basis, folder, homes, inputs, results
 from clusterwise.run.jobs import Job, Orders
 from clusterwise.run.project import notebook_folder
 from clusterwise.run.study import Stage, Study
+from clusterwise.tariff.contracts import read_contracts
 
 
 def _is_made_by(record: Record, stage: Stage, out: Path) -> bool:
@@ -37,6 +38,8 @@ class Plan:
         self.earlier = earlier or out
         self.names = [stage.name for stage in stages]
         self.stamps = _stamps(study.parameters)
+        if study.parameters.get("contracts"):
+            read_contracts(study.parameters["contracts"])  # its faults are told before anything runs
         folder.recover(out)
         folder.refuse_overwriting(out, folder.REPORT_FILES, self.stamps)
         if unknown := sorted(set(only) - set(self.names)):

@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 
 from clusterwise.errors import InputError
@@ -80,8 +81,8 @@ def run_study(study: Study, out: Path, only: list[str], earlier: Path | None = N
         plans.append(Plan(variant, variant.stages(), out / f"{number}-{name}", only))
     whole = Study(study.name, _with_swept_inputs(study))
     choices = {
-        relative(plan.out): {name: inputs.portable(plan.study.parameters, Path())[name] for name in study.sweep}
-        for plan in plans
+        relative(plan.out): inputs.portable(dict(zip(study.sweep, values, strict=True)), Path())
+        for plan, values in zip(plans, product(*study.sweep.values()), strict=True)
     }
     path = next(path for top in (notebook_folder(), BUNDLED / "notebooks") if (path := top / "sweep.ipynb").exists())
     look = {name: value for name in FIGURE_SETTINGS if name != "latex_prefix" and (value := study.parameters.get(name))}

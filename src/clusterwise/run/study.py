@@ -2,6 +2,7 @@
 
 import math
 import os
+from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 from clusterwise.data.catalogue import catalogue, data_files
 from clusterwise.errors import InputError, suggest
 from clusterwise.files import DATA, read_yaml, validated
-from clusterwise.parameters import INPUTS, MAIN_INPUTS, PATHS, TYPES, typed
+from clusterwise.parameters import CLUSTERERS, INPUTS, MAIN_INPUTS, MODELS, PATHS, TYPES, typed
 from clusterwise.run.homes import name_for, safe_name
 from clusterwise.run.inputs import with_paths
 from clusterwise.run.project import NotebookFile, notebook_folder, numbered, waits_for
@@ -92,7 +93,14 @@ class Study:
         for values in product(*self.sweep.values()):
             choice = dict(zip(self.sweep, values, strict=True))
             words = [f"{key} = {Path(str(value)).name if key in PATHS else value}" for key, value in choice.items()]
-            studies.append(Study(", ".join(words), self.parameters | choice))
+            parameters = deepcopy(self.parameters)
+            for key, value in choice.items():
+                name, *inside = key.split(".", 2)
+                if inside:  # a model's own parameter, as in sales_models.forest.n_estimators
+                    parameters[name][inside[0]].setdefault("params", {})[inside[1]] = value
+                else:
+                    parameters[name] = value
+            studies.append(Study(", ".join(words), checked(parameters, "sweep")))
         return studies
 
 
@@ -119,12 +127,15 @@ def read_study(name: str | None, overrides: dict[str, Any]) -> Study:
         )
     where = f"{path}, sweep"
     sweep = validated(dict[str, list[Any]], content.pop("sweep", None) or {}, where)
-    sweep = {
-        key: [checked({key: v}, where, base)[key] for v in values]
-        for key, values in sweep.items()
-        if key not in overrides
-    }
+    parameters = checked(content, str(path), base) | overrides
+    sweep = {key: values for key, values in sweep.items() if key not in overrides}
+    for key, values in sweep.items():
+        name, *inside = key.split(".", 2)
+        if not inside:
+            sweep[key] = [checked({key: value}, where, base)[key] for value in values]
+        elif name not in (*MODELS, *CLUSTERERS) or len(inside) < 2 or inside[0] not in (parameters.get(name) or {}):
+            raise InputError(f"{where}: {key} is no parameter of a model here. Write as in sales_models.mine.alpha.")
     size = math.prod(map(len, sweep.values()))
     if not 1 <= size <= MAX_SWEEP:
         raise InputError(f"{where}: {size} combinations. Give from 1 to {MAX_SWEEP}.")
-    return Study(safe_name(path.stem, name in bundled), checked(content, str(path), base) | overrides, sweep)
+    return Study(safe_name(path.stem, name in bundled), parameters, sweep)
