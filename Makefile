@@ -39,10 +39,12 @@ bench-scale: .venv/installed-test  ## 10,000 and 100,000 generated meters; needs
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.page
 
-bench-peers:  ## install R and statsforecast for the benchmark; needs micromamba
+bench-peers:  ## install R, statsforecast and OpenSTEF for the benchmark; needs micromamba
 	micromamba create -y -p $(abspath $(PEERS))/r -c conda-forge r-base r-kohonen r-e1071
 	$(PYTHON) -m venv $(PEERS)/statsforecast
 	$(PEERS)/statsforecast/bin/pip install statsforecast mlforecast lightgbm
+	$(PYTHON) -m venv $(PEERS)/openstef
+	$(PEERS)/openstef/bin/pip install openstef
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks.timing import Row
 
-AREAS = ("load", "meters", "sales")
+AREAS = ("load", "meters", "bills", "sales")
 RESULTS = Path("reports/benchmarks")
 
 

@@ -14,17 +14,27 @@ HERE = Path(__file__).parent
 Row = tuple[str, int, float, float | None, bool | None, str]
 
 
-def timed(function: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
-    """The median processor time and the result. Only work that takes moments is repeated.
+def median_of_several(measure: Callable[[], tuple[float, Any]]) -> tuple[float, Any]:
+    """The median of up to five timings, and the last result. No further one starts after half a minute."""
+    seconds = []
+    while len(seconds) < 5 and sum(seconds) < 30:
+        taken, result = measure()
+        seconds.append(taken)
+    return float(np.median(seconds)), result
+
+
+def timed(function: Callable[[], Any], repeats: int | None = None) -> tuple[float, Any]:
+    """The processor time and the result.
 
     Processor time adds up all threads, so the ratio does not depend on the cores, or on what else they are doing.
     """
-    seconds = []
-    for _ in range(repeats):
+
+    def measure() -> tuple[float, Any]:
         started = time.process_time()
         result = function()
-        seconds.append(time.process_time() - started)
-    return float(np.median(seconds)), result
+        return time.process_time() - started, result
+
+    return median_of_several(measure)
 
 
 def enlarged(values: np.ndarray, times: int, noise: float = 0.01) -> np.ndarray:
@@ -39,17 +49,27 @@ def in_r(peers: Path, task: str, X: np.ndarray) -> tuple[float | None, np.ndarra
     with tempfile.TemporaryDirectory() as folder:
         given, result = Path(folder, "x"), Path(folder, "result")
         np.ascontiguousarray(X, float).tofile(given)
-        subprocess.run([rscript, HERE / "peers.R", task, given, *map(str, X.shape), result], check=True)
-        numbers = np.fromfile(result)
-    return numbers[0], numbers[1:]
+
+        def measure() -> tuple[float, np.ndarray]:
+            subprocess.run([rscript, HERE / "peers.R", task, given, *map(str, X.shape), result], check=True)
+            numbers = np.fromfile(result)
+            return numbers[0], numbers[1:]
+
+        return median_of_several(measure)
 
 
-def in_python(peers: Path, script: str, **arrays: np.ndarray) -> tuple[float | None, np.ndarray]:
-    if not (python := peers / "statsforecast/bin/python").exists():
+def in_python(
+    peers: Path, script: str, venv: str = "statsforecast", **arrays: np.ndarray
+) -> tuple[float | None, np.ndarray]:
+    if not (python := peers / venv / "bin/python").exists():
         return None, np.array(np.nan)
     with tempfile.TemporaryDirectory() as folder:
         given, result = Path(folder, "x.npz"), Path(folder, "y.npz")
         np.savez(given, **arrays)
-        subprocess.run([python, HERE / script, given, result], check=True)
-        with np.load(result) as saved:
-            return float(saved["seconds"]), saved["forecast"]
+
+        def measure() -> tuple[float, np.ndarray]:
+            subprocess.run([python, HERE / script, given, result], check=True)
+            with np.load(result) as saved:
+                return float(saved["seconds"]), saved["forecast"]
+
+        return median_of_several(measure)
