@@ -67,6 +67,15 @@ def test_only_takes_a_numbers_letters_that_the_study_feeds(out):
     assert list(json.loads(text(out / "provenance.json"))["stages"]) == ["06", "07", "08", "08a", "20", "21"]
 
 
+def test_a_later_notebooks_page_stands_only_as_long_as_its_results_do(out):
+    for name in ("08_last", "08b_more"):
+        page = f'nb.page("customers/a.html", "{name}")\nnb.finish()'
+        write_notebook(Path(f"notebooks/{name}.ipynb"), "", SETUP.format("08"), page)
+    assert run("run", "--only", "08", **HOME) == 0 and text(out / "customers/a.html") == "08b_more"
+    Path("notebooks/08b_more.ipynb").unlink()
+    assert run("run", "--only", "20", **HOME) == 0 and text(out / "customers/a.html") == "08_last"
+
+
 def test_a_failure_leaves_earlier_results_whole(out, capsys):
     before = snapshot(out)
     write_notebook(Path("notebooks/08_last.ipynb"), "", "from clusterwise.errors import *", 'raise InputError("Bad.")')

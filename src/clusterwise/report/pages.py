@@ -117,7 +117,7 @@ def write_pages(out: Path, provenance: Record, records: dict[str, Record], notic
         for part in parts
     ]
     files = {name for record in records.values() for name in record["files"] if (out / name).exists()}
-    customers = [name for name in files if name.startswith("customers/") and name != "customers/index.html"]
+    customers = [path for path in out.glob("customers/*.html") if path.stem != "index"]
     content = {
         "run": provenance,
         "introduction": _INTRODUCTION,
@@ -127,7 +127,7 @@ def write_pages(out: Path, provenance: Record, records: dict[str, Record], notic
         "scorecard": tested,
         "notebooks": sorted(name.removesuffix(".ipynb") for name in files if name.endswith(".ipynb")),
         "customers": len(customers),
-        "only_customer": (out / customers[0]).read_text(encoding="utf-8") if len(customers) == 1 else "",
+        "only_customer": customers[0].read_text(encoding="utf-8") if len(customers) == 1 else "",
         "credits": dict.fromkeys((entry["credit"], entry["terms"]) for entry in provenance["inputs"].values()),
         "citations": published()["citations"],
         "embedded": embedded,

@@ -126,8 +126,8 @@ class Notebook:
         return place / name
 
     def page(self, name: str, text: str) -> None:
-        """Write a further page of the report."""
-        self.path(name).write_text(text, encoding="utf-8")
+        """Write a further page of the report. It takes the place of an earlier notebook's page of that name."""
+        self.path(f"data/pages/{self.stage}/{name}").write_text(text, encoding="utf-8")
 
     def save(self, name: str, content: Any) -> None:
         """Hand a table, the meters, an unfitted model or a dict of settings and models on to later notebooks."""
