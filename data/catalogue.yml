@@ -72,6 +72,44 @@ europe:
   format: {clock: UTC, stamps: start, default_unit: MW}
   countries: [AL, AT, BA, BE, BG, CH, CZ, DE, DK, EE, ES, FI, FR, GB, GR, HR, HU, IE,
               IS, IT, LT, LU, LV, ME, MK, NL, "NO", PL, PT, RO, RS, SE, SI, SK, TR]
+sydney: &sydney
+  kind: load
+  files: sydney-net-load/ds13*
+  credit: net load of 300 Sydney solar homes, 2010-2013, with weather; Ausgrid, the Bureau of Meteorology and Solcast, via PyNNLF
+  terms: MIT repository, no separate data licence
+  format: {site: Australia/Sydney, clock: Australia/Sydney, stamps: start, value: netload_kW}
+  settings:
+    country: AU-NSW
+    load_weather: [relative_humidity_in_percentage, wind_speed_in_km_h, cloud_opacity]
+sydney-homes: &sydney-homes
+  <<: *sydney
+  files: sydney-net-load/ds11*
+  credit: net load of 148 Sydney homes, 2021-2024, with weather; UNSW and the Bureau of Meteorology, via PyNNLF
+  settings: {country: AU-NSW, load_weather: [relative_humidity_in_percentage, wind_speed_in_km_h]}
+sydney-mascot:
+  <<: *sydney-homes
+  files: sydney-net-load/ds15*
+  credit: the Mascot zone substation, 2020-2023, with weather; Ausgrid and the Bureau of Meteorology, via PyNNLF
+dutch-substations: &dutch
+  kind: load
+  files: dutch-substations/*
+  credit: Dutch substations with wind and solar behind them, October 2020 to January 2021; Alliander's OpenSTEF examples
+  terms: MPL-2.0
+  format: {site: Europe/Amsterdam, stamps: start, value: load, temperature: temp, sign: positive}
+  settings:
+    country: NL
+    load_weather: [radiation, clouds, windspeed, windspeed_100m, winddeg, pressure, humidity, rain]
+dutch-287: {<<: *dutch, files: dutch-substations/*287.csv}
+dutch-307: {<<: *dutch, files: dutch-substations/*307.csv}
+dutch-435: {<<: *dutch, files: dutch-substations/*435.csv}
+dutch-438: {<<: *dutch, files: dutch-substations/*438.csv}
+solar-home:
+  kind: meters
+  files: solar-home/*
+  credit: one Sydney home's gross use and generation, 2011-2012; Ausgrid, via Haessig's solar home control bench
+  terms: none stated
+  format: {site: Australia/Sydney, clock: Australia/Sydney, stamps: start, value: GC, generation: GG, default_unit: kW}
+  settings: {country: AU-NSW}
 cambridge:
   kind: meters
   files: cambridge/*
@@ -93,6 +131,20 @@ london-acorn:
   reader: london_acorn
   credit: the homes' ACORN groups; UK Power Networks, Low Carbon London
   terms: CC BY 4.0, according to those who republish it
+london-dynamic:
+  kind: meters
+  files: london-dynamic/block*
+  reader: london_meters
+  credit: 487 London homes on a dynamic tariff, 2013; UK Power Networks, Low Carbon London
+  terms: CC BY 4.0, according to those who republish it
+  format: {site: Europe/London, clock: UTC, stamps: start, default_unit: kWh}
+  settings: {country: GB}
+london-bands:
+  kind: price_signal
+  files: london-dynamic/Tariffs.xlsx
+  credit: the price band of each half-hour of 2013; UK Power Networks, Low Carbon London
+  terms: CC BY 4.0, according to those who republish it
+  format: {clock: UTC, stamps: start}
 london-offers:
   kind: contracts
   files: contracts/london.yml
@@ -135,6 +187,18 @@ carparts:
   reader: carparts_sales
   credit: 2,674 car parts, 1998 to March 2002; R package expsmooth
   terms: GPL
+bakery:
+  kind: sales
+  files: bakery/*
+  reader: bakery_sales
+  credit: daily demand for 3 products in 35 stores, January 2016 to April 2019; the ddop package
+  terms: BSD-3-Clause
+  format: {time: date, id: [store, product], value: demand, absent: missing}
+  settings:
+    country: DE-BW
+    sales_period: day
+    sales_drivers: [is_schoolholiday, promotion_currentweek, promotion_lastweek]
+    sales_groups: [store, product]
 orange-juice:
   kind: sales
   files: orange-juice/*

@@ -36,6 +36,7 @@ product: >-
 place: >-
   stores? shops? branch dept department outlet location warehouse site region country city market channel customer client buyer seller
   sales_?(person|man|rep) supplier vendor filiale? kunde\w* myymala asiakas butikk? magasin tienda cliente winkel klant
+feeder: feeders?\d* substations? transformers? station
 area: area zone country map_code
 type: >-
   type typ tyyppi tipo register registre direction flow channel category commodity fuel medium utility resource obis\w*
@@ -69,10 +70,12 @@ total: >-
   (grand_|sub_?)?totals? sum all overall summ[ae] gesamt\w* insgesamt totaal totale totalt yhteensa kaikki i_alt razem
   celkem
 summary: average avg mean median min(imum)? max(imum)? ytd durchschnitt mittelwert
-system_load: load demand last netzlast
-load: load demand last netzlast consumption power consommation verbrauch demanda
+system_load: (net)?load demand last netzlast
+load: (net)?load demand last netzlast consumption power consommation verbrauch demanda
 forecast: forecast(ed)? predict\w* scheduled planned day_ahead prevision_j_1 prognose
 temperature: temp \w*temperatuu?r[ea]? \w*lampotila t2m tavg dry_?bulb ^t(_[cf])?$
+weather: >-
+  \w*radia\w* ghi dni dhi clouds? wind\w* humidity pressure rain precip\w* snow\w* dew\w* sunshine
 prices: prices? spot \w*preis \w*pris \w*hinta prix precio prezzo prijs tarief lmp rrp
 with_vat: >-
   (incl?|including|includes|inkl|with|sis|sisaltaa|mit|med|con)_(\d+_)*(vat|tax|gst|mwst|ust|moms|mva|alv|btw|iva|tva)

@@ -9,12 +9,12 @@ import pytest
 from clusterwise.data import OpenQuestions
 from clusterwise.data.inputs import read_input
 from clusterwise.data.meters import exports_are_a_file
-from clusterwise.data.reading import kind_of
+from clusterwise.data.reading import kind_of, read_signal, read_table
 from clusterwise.errors import InputError
 from clusterwise.files import read_yaml
 from clusterwise.run.check import check
 from tests.planted import load_frame, read
-from tests.reading.home import ZONE, answered, assert_is, meters, save, series, table, wall
+from tests.reading.home import ZONE, answered, assert_is, meters, rows, save, series, table, wall
 
 USE = series()
 TIDY = pd.DataFrame({"time": USE.index, "customer": "a", "kWh": USE.to_numpy()})
@@ -117,3 +117,41 @@ def test_exports_are_a_file_or_a_column():
     assert [exports_are_a_file(own) for own in ("sold.CSV", "sold_*", USE, "Feed-in", "", None)] == [True] * 3 + [
         False
     ] * 3
+
+
+FEEDERS = {"F1": USE - 0.5, "F2": series(seed=1)}
+SUN = series(seed=2)
+
+
+@pytest.mark.parametrize("layout", ["wide", "long", "folder"])
+def test_feeders_with_their_weather_and_rows_that_have_no_load_yet(layout, tmp_path):
+    shared = {"time": wall(USE), "temperature": SUN, "ghi": SUN, "pressure": SUN}
+    loads = {name: own.mask(own.index.day == 30) for name, own in FEEDERS.items()}
+    content = {
+        "wide": table(shared | loads),
+        "long": rows(*(shared | {"feeder": name, "load": own} for name, own in loads.items())),
+        "folder": {f"{name}.csv": table(shared | {"load": own}) for name, own in loads.items()} | {"F3.csv": "time"},
+    }[layout]
+    reading = read(save(tmp_path, content), "load", timezone=ZONE, weather=["ghi", "elsewhere"])
+    assert_is(reading.frame[list(FEEDERS)], *(own.dropna() for own in loads.values()))
+    assert_is(reading.beside["ghi"].frame, *[SUN] * (1 if layout == "wide" else 2))
+    assert (list(reading.beside), reading.unused) == (["temperature", "ghi"], ["pressure"])
+    assert list(reading.refused) == (["F3"] if layout == "folder" else [])
+
+
+def test_gross_generation_is_asked_about_and_netted(tmp_path):
+    use, made = series(days=9), series(days=9, seed=1).where(lambda own: own.index.hour.isin(range(9, 16)), 0)
+    path = save(tmp_path, table({"time": wall(use), "Use kWh": use, "Export kWh": made}))
+    asked = answered(partial(meters, path), "buy and sell at once", {"generation": True})
+    for reading in (asked, meters(path, {"generation": "Export"})):
+        assert_is(reading.frame, (use - made).clip(lower=0))
+        assert_is(reading.exports, (made - use).clip(lower=0))
+        assert_is(reading.generation, made)
+
+
+def test_a_plain_table_and_a_price_signal(tmp_path):
+    stock = read_table(save(tmp_path, "Stock on Monday\nArticle;On hand\n007;1,5\n008;2\n009;3\n"), "sales_stock")
+    assert stock.to_dict("list") == {"Article": ["007", "008", "009"], "On hand": [1.5, 2, 3]}
+    bands = pd.Series(np.where(USE > 1, "High", "Normal"), USE.index)
+    path = save(tmp_path, table({"time": wall(USE, "%d.%m.%Y %R"), "band": bands}))
+    assert read_signal(path, ZONE).to_dict() == bands.to_dict()

@@ -218,3 +218,15 @@ def test_orange_juice(real_data):
     reading = read("orange-juice")
     assert (reading.frame.shape, reading.frame.count().sum()) == ((121, 913), 106_139)
     assert list(reading.drivers) == ["price", "deal", "feat"] and reading.keys.nunique().tolist() == [83, 11]
+
+
+def test_days_stay_days_and_weeks_keep_their_names(tmp_path):
+    assert_is(read(save(tmp_path, csv(DAILY)), period="day"), by(DAILY, "D"))
+    assert [read(save(tmp_path, csv(sold(f"W-{day}")))).dated_by for day in ("MON", "FRI")] == ["start", "end"]
+
+
+def test_a_blank_driver_is_asked_about(tmp_path):
+    path = save(tmp_path, csv(WEEKLY.assign(discount=np.where(WEEKLY.index < 3, 10, np.nan))))
+    reading = answered(partial(read, path, drivers=["discount"]), "are blank", {"blanks": {"discount": "zero"}})
+    assert reading.drivers["discount"]["A"].tolist() == [10] + [0] * 52
+    assert read(path, {"blanks": "missing"}, drivers=["discount"]).drivers["discount"]["A"].count() == 1

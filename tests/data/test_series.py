@@ -152,7 +152,7 @@ def test_a_file_per_meter_or_per_year(tmp_path):
     (2 * kwh).rename("load").to_csv(tmp_path / "2002.csv")
     kwh.rename("load").to_csv(tmp_path / "2001.csv")
     with pytest.raises(InputError, match="2001.csv and .*2002.csv: two different values"):
-        read(tmp_path / "200*.csv", "load", timezone="UTC")
+        read(tmp_path / "200*.csv", "load", {"files": "one_meter"}, timezone="UTC")
 
 
 def test_incomplete_meters_are_named():

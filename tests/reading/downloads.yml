@@ -204,7 +204,7 @@ ERCOT: {kind: load, zone: America/Chicago, start: "2024-01-15", head: "Hour Endi
   asks: no column is named as the load, answer: {value: ERCOT}}
 NYISO: {kind: load, zone: America/New_York, start: "2023-11-03", head: '"Time Stamp","Time Zone","Name","PTID","Integrated Load"',
   rows: "\"{s:%m/%d/%Y %T}\",\"{s:%Z}\",\"CAPITL\",61757,{mw}\n\"{s:%m/%d/%Y %T}\",\"{s:%Z}\",\"CENTRL\",61754,{rival}",
-  asks: differ in the column 'Name', answer: {keep: {Name: CAPITL}}}
+  given: {load_format: {keep: {Name: CAPITL}}}}
 EIA: {kind: load, zone: America/Chicago, start: "2023-11-03",
   head: "Balancing Authority,Data Date,Hour Number,Local Time at End of Hour,UTC Time at End of Hour,Demand Forecast (MW),Demand (MW),Net Generation (MW)",
   rows: 'ERCO,{s:%m/%d/%Y},{n},{e:%m/%d/%Y %-I:%M:%S %p},{utc_end:%m/%d/%Y %-I:%M:%S %p},"{rival:,.0f}","{mw:,.0f}","{rival:,.0f}"'}

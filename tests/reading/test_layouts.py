@@ -70,6 +70,7 @@ ANSWERS = {
     "all-negative": ("nearly all values are negative", {"sign": "negative"}),
     "amazon-excel-swapped-dates": ("Excel swap", {"swapped": True, "keep": {"Status": ["Shipped", "Cancelled"]}}),
     "ameren-two-usage-columns": ("several columns", {"value": "Usage #2"}),
+    "ausgrid-day-per-row": ("buy and sell at once", {"generation": False}),
     "channel-codes": ("one meter's channels", {"sum_over": "Code"}),
     "emporia-mains-and-circuits": ("total of other", {"value": ["Home_2", "Home_3"], "wide": False}),
     "end-last-row-missing": ("start or end", {"stamps": "end"}),

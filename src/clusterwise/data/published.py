@@ -49,6 +49,11 @@ def london_acorn(files: list[Path]) -> pd.DataFrame:
     return homes[~homes["Acorn_grouped"].str.startswith("ACORN")]  # the rest are unclassified
 
 
+def bakery_sales(files: list[Path]) -> pd.DataFrame:
+    """The demand is a file of its own, which matches the other row by row."""
+    return pd.concat([pd.read_csv(file) for file in files], axis=1)
+
+
 def _r_object(path: Path, **options: Any) -> Any:
     import rdata
 

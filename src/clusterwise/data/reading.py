@@ -4,11 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from clusterwise.data import published
 from clusterwise.data.catalogue import Source, catalogue, locate
 from clusterwise.errors import InputError
 from clusterwise.reading.describe.tables import possible_kinds
+from clusterwise.reading.describe.values import decimal_mark
 from clusterwise.reading.formats.files import Input, read_tables
+from clusterwise.reading.formats.numbers import read_numbers
 from clusterwise.reading.formats.table import Table
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.read import read
@@ -35,6 +39,28 @@ def read_source(source: Source, kind: str, form: Any = None, exports: Source | N
 
 def first_table(source: Source) -> Table:
     return next(read_tables(_inputs(source), Questions(given_recipe("any", {}))))
+
+
+def read_table(name: Any, kind: str) -> pd.DataFrame:
+    """A plain table, such as a stock list. Its first column stays text, and other columns of numbers become floats."""
+    table = first_table(locate(name, kind))
+    numbers = [column for column in list(table.holds)[1:] if table.holds[column] == "number"]
+    with Questions(recipe := given_recipe(kind, table.found | {"value": numbers})) as questions:
+        recipe.decimal = decimal_mark(table, recipe, questions)
+    frame = table.cells.astype(str).apply(lambda cells: cells.str.strip())
+    frame[numbers] = read_numbers(table, numbers, recipe)
+    return frame.reset_index(drop=True)
+
+
+def read_signal(name: Any, timezone: str, form: Any = None) -> pd.Series:
+    """The price band of each interval, from a table of times and bands. It is missing where no row gives one."""
+    source = locate(name, "price_signal")
+    table = first_table(source)
+    bands = [column for column, holds in table.holds.items() if holds == "text"] or list(table.holds)[-1:]
+    codes, names = table.distinct(bands[0])
+    given = given_recipe("price_signal", source.format | {"value": bands[0]}, form, timezone=timezone)
+    frame = read([(table.path, table.cells.assign(**{bands[0]: codes}))], given).frame
+    return frame.iloc[:, 0].map(names[names != ""]).rename("band")
 
 
 def kind_of(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from clusterwise.errors import InputError
 from clusterwise.reading.assemble.checks import check_records, check_series
 from clusterwise.reading.assemble.joining import join
 from clusterwise.reading.assemble.records import Records, read_records
@@ -10,7 +11,7 @@ from clusterwise.reading.assemble.series import to_series
 from clusterwise.reading.describe.clock import start_or_end
 from clusterwise.reading.describe.tables import describe
 from clusterwise.reading.formats.files import Input, read_tables
-from clusterwise.reading.formats.table import Table
+from clusterwise.reading.formats.table import Refusal, Table
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.result import Reading
@@ -29,21 +30,46 @@ def _series(described: list[tuple[Table, Recipe]], questions: Questions) -> list
     return [to_series(own, questions) for own in records]
 
 
-def read(inputs: Iterable[Input], given: Recipe, exports: Iterable[Input] = ()) -> Reading:
-    """One input, from all its files. `exports` hold the energy that the meters fed in."""
+def _netted(reading: Reading) -> None:
+    """A home uses its own generation first, and buys or sells only the difference."""
+    if reading.exports is None:
+        raise InputError(f"{reading.files[0]}: no generation was found. Name its column as `generation`.")
+    made = reading.generation = reading.exports.reindex(reading.frame.index)
+    net = reading.frame[made.columns] - made
+    reading.frame[made.columns], reading.exports = net.clip(lower=0), (-net).clip(lower=0)
+    reading.notes.append("Netted the generation against the use in each interval.")
+
+
+def _read(inputs: Iterable[Input], given: Recipe, exports: Iterable[Input]) -> Reading:
     with Questions(given.model_copy(update={"all_exports": True})) as apart:
         fed_in = _series(describe(read_tables(exports, apart), apart), apart)
     with Questions(given, apart.notes) as questions:
         described = describe(read_tables(inputs, questions), questions)
+        unused = [name for table, own in described for name in own.ignore or [] if table.holds.get(name) == "number"]
         if given.kind == "sales":
             reading = to_sales(_records(described, questions), questions)
         else:
             reading = join(_series(described, questions), fed_in, questions)
             check_series(reading, questions)
-        for role in ("temperature", "forecast"):
-            beside = [(table, recipe.beside(role)) for table, recipe in described if getattr(recipe, role)]
-            if beside and given.kind == "load":
-                reading.beside[role] = join(_series(beside, questions), [], questions)
+        for role in dict.fromkeys(role for _, recipe in described for role in recipe.beside):
+            beside = [(table, recipe.for_series(role)) for table, recipe in described if role in recipe.beside]
+            reading.beside[role] = join(_series(beside, questions), [], questions, reading.frame.shape[1] > 1)
+    reading.notes, reading.unused = list(dict.fromkeys(questions.notes)), list(dict.fromkeys(unused))
+    if reading.recipe.generation:
+        _netted(reading)
     reading.missing = int(reading.frame.isna().to_numpy().sum())
-    reading.notes = list(dict.fromkeys(questions.notes))
     return reading
+
+
+def read(inputs: Iterable[Input], given: Recipe, exports: Iterable[Input] = ()) -> Reading:
+    """One input, from all its files. `exports` hold the energy that the meters fed in."""
+    files = list(inputs) if given.kind == "load" else []
+    try:
+        return _read(files or inputs, given, exports)
+    except Refusal as refusal:  # one feeder's file does not stop the others, but one year's file does
+        others = [own for own in files if own != refusal.path]
+        if not 1 < len(others) < len(files) or (reading := read(others, given)).frame.shape[1] == 1:
+            raise
+        reading.refused[refusal.path.stem] = str(refusal)
+        reading.notes.append(f"Left out {refusal}")
+        return reading

@@ -40,6 +40,7 @@ def _listed(value: Any) -> list[str]:
 TimeZone = Annotated[str, AfterValidator(_time_zone)]
 Names = Annotated[list[str], BeforeValidator(_listed)]
 Minutes = Annotated[int, Field(ge=1, le=1440)]
+Blank = Literal["zero", "missing"]
 Part = Literal["date", "year", "month", "week", "day", "hour", "quarter", "minute"]
 
 
@@ -68,6 +69,7 @@ class Format(BaseModel):
     order: str | None = None
     wide: bool | None = None
     export: Names | None = None
+    generation: bool | Names | None = None
     temperature: str | None = None
     forecast: str | None = None
     ignore: Names | None = None
@@ -86,6 +88,7 @@ class Format(BaseModel):
     closed: bool | None = None
     spellings: Literal["same", "different"] | None = None
     absent: Literal["missing", "zero", "repeat"] | None = None
+    blanks: dict[str, Blank] | Blank | None = None
     repeats: Literal["once", "add"] | None = None
     last: Literal["whole", "part"] | None = None
     files: Literal["one_meter", "separate"] | None = None
@@ -105,6 +108,7 @@ class Recipe(Format):
     default_unit: str | None = None  # likewise for the unit
     wanted_period: str | None = None  # what sales are added up to
     drivers: Names = []  # further columns of numbers to read
+    weather: Names = []  # likewise, beside load or temperature; they may be in another file
     groups: Names = []  # further columns of labels to read
     all_exports: bool = False  # the whole file is energy fed in
     doubts: list[str] = []  # why the roles are only our best guess
@@ -116,10 +120,16 @@ class Recipe(Format):
     def unit_of(self, column: str) -> str | None:
         return self.units.get(column) if isinstance(self.units, dict) else None
 
-    def beside(self, role: str) -> "Recipe":
-        """The recipe for the temperature or the forecast in a load file."""
-        kind = "temperature" if role == "temperature" else "load"
-        return self.model_copy(update={"kind": kind, "value": [getattr(self, role)], "sign": None, "zeros": None})
+    @property
+    def beside(self) -> dict[str, str]:
+        """The further series in a file of load or temperature, with the column of each."""
+        roles = {"temperature": self.temperature, "forecast": self.forecast}
+        return {role: name for role, name in roles.items() if name} | {name: name for name in self.weather}
+
+    def for_series(self, role: str) -> "Recipe":
+        kind = {"temperature": "temperature", "forecast": "load"}.get(role, "weather")
+        keys = {"kind": kind, "value": [self.beside[role]], "wide": None, "sign": None, "zeros": None}
+        return self.model_copy(update=keys)
 
     @property
     def columns(self) -> list[str]:

@@ -24,10 +24,14 @@ class Reading:
     name: str = ""  # the first file's, with its sheet, for a series that has no other
     notes: list[str] = field(default_factory=list)  # all that was repaired or assumed
     exports: pd.DataFrame | None = None
+    generation: pd.DataFrame | None = None  # gross, where the imports and exports were netted from it
     missing: int = 0  # readings that the files lack, before any are filled in
     drivers: dict[str, pd.DataFrame] = field(default_factory=dict)  # of sales; they may run on past the last sales
     keys: pd.DataFrame | None = None  # of sales: each series' key and group columns
-    beside: dict[str, "Reading"] = field(default_factory=dict)  # of load: the temperature and forecast in its files
+    beside: dict[str, "Reading"] = field(default_factory=dict)  # the temperature, forecast and weather in the files
+    unused: list[str] = field(default_factory=list)  # the columns of numbers that were left out
+    refused: dict[str, str] = field(default_factory=dict)  # the feeders' files that could not be read, and why
+    dated_by: str = "start"  # whether the file names a period of sales by its "start" or its "end"
 
     @property
     def layout(self) -> str:

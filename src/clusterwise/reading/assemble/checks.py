@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clusterwise.reading.assemble.intervals import DAY, step_of
 from clusterwise.reading.assemble.records import Records
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
@@ -127,7 +128,11 @@ def check_records(records: Records, questions: Questions) -> None:
         if (use < 0).sum() > 10 * (use > 0).sum():
             cause = "nearly all values are negative. Is use written as a negative number, or is this energy fed in?"
             questions.ask(table, cause, {"sign": "negative"}, {"sign": "positive"})
-    if recipe.missing is not None or recipe.kind in ("load", "temperature"):  # their faults are removed later
+    if recipe.missing is not None or recipe.kind in (
+        "load",
+        "temperature",
+        "weather",
+    ):  # their faults are removed later
         return
     if markers := list(dict.fromkeys(_markers(values, low, recipe.kind) + _markers(values, high, recipe.kind))):
         row = records.rows[(values == markers[0]).any(axis=1).argmax()]
@@ -175,7 +180,8 @@ def _sites(place: object, frame: pd.DataFrame, recipe: Recipe, questions: Questi
         answers: list[dict] = [{"wide": bool(recipe.wide)}]
         cause = f"{likeness} Are these meters of their own, as the first answer says?"
         if recipe.wide:
-            answers += [{"value": use, "export": other}, {"wide": False}, *({"value": name} for name in frame)]
+            answers += [{"value": use, "generation": other}, {"value": use, "export": other}, {"wide": False}]
+            answers += [*({"value": name} for name in frame)]
         elif recipe.id:
             answers += [{"id": [], "export_rows": {recipe.id[0]: other}}, {"ignore": [other]}]
         if not recipe.wide:
@@ -212,23 +218,40 @@ def _size(place: object, frame: pd.DataFrame, unit: str, recipe: Recipe, questio
 
 def _thawed(reading: Reading, questions: Questions) -> pd.DataFrame:
     """A system's load never stays at one value for a day. A meter that fails may repeat its last."""
-    load = reading.frame["load"]
-    lasts = load.groupby((load != load.shift()).cumsum()).transform("size")
-    is_frozen = (lasts * (load.index[1] - load.index[0]) >= pd.Timedelta(days=1)) & (load.diff() == 0) & (load != 0)
-    if not is_frozen.any() or is_frozen.mean() > 0.9 or reading.recipe.frozen == "readings":
-        return reading.frame
-    if reading.recipe.frozen is None:
-        cause = f"the load stays at {load[is_frozen].iloc[0]:g} for a day or more from {is_frozen.idxmax()}."
-        questions.ask(reading.files[0], f"{cause} Is that a gap?", {"frozen": "gaps"}, {"frozen": "readings"})
-    questions.notes.append(f"Took {is_frozen.sum():,} frozen values for gaps.")
-    return reading.frame.mask(is_frozen, axis=0)
+    load = reading.frame
+    lasts = load.apply(lambda own: own.groupby((own != own.shift()).cumsum()).transform("size"))
+    is_frozen = (lasts >= DAY / step_of(load.index)) & (load.diff() == 0) & (load != 0)
+    is_frozen &= is_frozen.mean() <= 0.9
+    if not is_frozen.any(axis=None) or reading.recipe.frozen == "readings":
+        return load
+    if reading.recipe.frozen is None and load.shape[1] == 1:
+        since = is_frozen.idxmax().iloc[0]
+        cause = f"the load stays at {load.loc[since].iloc[0]:g} for a day or more from {since}. Is that a gap?"
+        questions.ask(reading.files[0], cause, {"frozen": "gaps"}, {"frozen": "readings"})
+    questions.notes.append(f"Took {is_frozen.sum().sum():,} frozen values for gaps.")
+    return load.mask(is_frozen)
+
+
+def _gross(reading: Reading, questions: Questions) -> None:
+    """A home that feeds much in buys nothing meanwhile, unless its figures are gross use and gross generation."""
+    if reading.exports is None or reading.recipe.generation is not None or has(reading.recipe.columns[0], "from_grid"):
+        return
+    for name, sold in reading.exports.iloc[:, :20].items():
+        sunny = sold.index[sold > sold[sold > 0].median()]
+        bought = reading.frame[name].reindex(sunny)
+        if sunny.normalize().nunique() >= 7 and (bought > 0.1 * reading.frame[name].median()).mean() > 0.9:
+            cause = f"{name!r} seems to buy and sell at once all day. Are the figures its gross use and generation?"
+            questions.ask(reading.files[0], cause, {"generation": True}, {"generation": False})
 
 
 def check_series(reading: Reading, questions: Questions) -> None:
     place, recipe = reading.files[0], reading.recipe
+    reading.frame = without_totals(place, reading.frame, recipe.wide, questions)
     if recipe.kind == "meters":
-        reading.frame = without_totals(place, reading.frame, recipe.wide, questions)
         _sites(place, reading.frame, recipe, questions)
+        _gross(reading, questions)
     elif recipe.kind == "load":
         reading.frame = _thawed(reading, questions)
+        if reading.frame.shape[1] == 1:
+            reading.frame.columns = ["load"]
     _size(place, reading.frame, reading.unit, recipe, questions)

@@ -39,13 +39,13 @@ def _merge(files: list[tuple[Path, pd.DataFrame]], step: int, questions: Questio
 def _could_be_one(readings: list[Reading]) -> bool:
     """Whether the files follow each other, or mostly agree where they overlap."""
     series = sorted((reading.frame.iloc[:, 0] for reading in readings), key=lambda own: own.index[0])
-    differences = ((later - earlier).dropna().abs() for earlier, later in pairwise(series))
-    return all(len(own) < 3 or (own < 1e-9).mean() > 0.8 for own in differences)
+    differences = (((later - earlier).abs()) for earlier, later in pairwise(series))
+    return all(own.count() < max(3, len(own) / 10) or (own.dropna() < 1e-9).mean() > 0.8 for own in differences)
 
 
-def _name_meters(readings: list[Reading], questions: Questions) -> None:
+def _name_meters(readings: list[Reading], answer: str | None, questions: Questions) -> None:
     """A file that does not name its meter gives it its own name: home_2022.csv and home_2023.csv hold `home`."""
-    alike, answer = defaultdict(list), questions.given.files
+    alike = defaultdict(list)
     for reading in readings:
         alike[re.sub(_DATES_AND_COPIES, "", reading.name), reading.files[0].parent].append(reading)
     in_doubt = len(alike) > 1 and _could_be_one([group[0] for group in alike.values()])
@@ -64,9 +64,14 @@ def _name_meters(readings: list[Reading], questions: Questions) -> None:
         questions.ask(readings[0].files[0], cause, {"files": "one_meter"}, {"files": "separate"})
 
 
-def join(readings: list[Reading], exports: list[Reading], questions: Questions) -> Reading:
+def join(readings: list[Reading], exports: list[Reading], questions: Questions, are_feeders: bool = False) -> Reading:
     """`exports` are the files of `meters_exports`."""
-    _name_meters([reading for reading in readings if list(reading.frame.columns) == [""]], questions)
+    kind, answer = readings[0].recipe.kind, questions.given.files
+    unnamed = [reading for reading in readings if list(reading.frame.columns) == [""]]
+    if kind == questions.given.kind == "load" and not are_feeders:
+        are_feeders = answer == "separate" or (answer is None and not _could_be_one(unnamed))
+    if kind == "meters" or (are_feeders and len(unnamed) > 1):
+        _name_meters(unnamed, answer, questions if kind == questions.given.kind else Questions(questions.given))
     found = {reading.unit: reading.files[0] for reading in readings}
     if len(found) > 1:
         raise InputError("The files differ in unit: " + "; ".join(f"{p} is {u}" for u, p in found.items()) + ".")
@@ -92,4 +97,6 @@ def join(readings: list[Reading], exports: list[Reading], questions: Questions) 
         frame.columns = names
     files = list(dict.fromkeys(reading.files[0] for reading in readings + exports))
     frame, fed = _merge(used, step, questions), _merge(fed_in, step, questions) if fed_in else None
+    if kind != "meters" and frame.shape[1] == 1:
+        frame.columns = [kind]
     return replace(readings[0], frame=frame, exports=fed, files=files)

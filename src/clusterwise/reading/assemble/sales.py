@@ -1,4 +1,4 @@
-"""Sales by week or month: periods by series, NaN where a product was not on sale or its figure is missing."""
+"""Sales by day, week or month: periods by series, NaN where a product was not on sale or its figure is missing."""
 
 import numpy as np
 import pandas as pd
@@ -37,6 +37,20 @@ def _copies(table: Table, recipe: Recipe, questions: Questions) -> np.ndarray:
     ].to_numpy()  # an export may end at noon
 
 
+def _drivers(records: Records, questions: Questions) -> np.ndarray:
+    """A blank may mean no discount, or an unknown price."""
+    drivers, said = records.drivers, records.recipe.blanks or {}
+    names = questions.given.drivers
+    meanings = {name: said if isinstance(said, str) else said.get(name) for name in names}
+    is_blank = np.isnan(drivers[~np.isnan(records.values).all(axis=1)]).any(axis=0)
+    if open_ := [name for name, blank in zip(names, is_blank, strict=True) if blank and not meanings[name]]:
+        cause = f"some cells of {', '.join(map(repr, open_))} are blank. Does a blank mean zero, or is it unknown?"
+        known = {name: meaning for name, meaning in meanings.items() if meaning}
+        answers = [{"blanks": known | dict.fromkeys(open_, meaning)} for meaning in ("zero", "missing")]
+        questions.ask(records.table, cause, *answers)
+    return np.where(np.isnan(drivers) & np.array([meanings[name] == "zero" for name in names], bool), 0, drivers)
+
+
 def _rows(files: list[Records], questions: Questions) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row for each figure, with its drivers in numbered columns; and the keys of the series, which it numbers."""
     rows = []
@@ -50,7 +64,7 @@ def _rows(files: list[Records], questions: Questions) -> tuple[pd.DataFrame, pd.
             name = path.parent.absolute().name if len(files) > 1 and recipe.files != "separate" else path.stem
             own = pd.DataFrame({"product": name}, [name] * len(records.keys))
         sales = records.values if recipe.wide else pd.DataFrame(records.values).sum(axis=1, min_count=1).to_numpy()
-        part = pd.DataFrame(records.drivers.repeat(width, axis=0)).assign(file=number, sales=sales.ravel())
+        part = pd.DataFrame(_drivers(records, questions).repeat(width, axis=0)).assign(file=number, sales=sales.ravel())
         part["series"] = sum(map(len, keys)) + (np.tile(np.arange(width), len(sales)) if recipe.wide else records.key)
         part["date"] = records.times.repeat(width)
         part["days"] = 0 if records.length is None else records.length.repeat(width) // 1440  # to the row's last day
@@ -72,7 +86,7 @@ def _frequency(rows: pd.DataFrame, recipe: Recipe, period: str, place: object) -
             f"{place}: its rows are {recipe.period}s, which do not add up to {period}s. Remove sales_period."
         )
     if period == "month" or recipe.period == "day":
-        return "M" if period == "month" else "W-SUN"
+        return {"month": "M", "week": "W-SUN", "day": "D"}[period]
     date, heading = rows["date"].mode()[0], " ".join(recipe.parts.values())
     starts = rows["days"].any() or has(heading, "start") or (date.day_of_week == 0 and not has(heading, "end"))
     return f"W-{(date - _DAY if starts else date).day_name()[:3].upper()}"
@@ -170,7 +184,7 @@ def to_sales(files: list[Records], questions: Questions) -> Reading:
     kept = _once(rows, files, names, questions)
     frame = _grid(kept, "sales", periods, names, mean=False)
     frame = without_totals(place, frame.loc[: frame.last_valid_index()], recipe.wide, questions)
-    parts = _part_periods(kept, recipe)
+    parts = [] if period == "day" else _part_periods(kept, recipe)
     if frame.index[-1] not in parts or recipe.last:
         parts += _low_periods(frame, recipe, place, questions)
     if recipe.absent != "missing" and not recipe.across:
@@ -187,7 +201,7 @@ def to_sales(files: list[Records], questions: Questions) -> Reading:
             notes.append(f"Counted {unsold.sum().sum():,} {period}s without a row as no sales.")
     if recipe.period == "day":
         incomplete = _holes(kept, recipe, place, questions).to_period(periods.freq).unique()
-        notes += [f"{own} lacks some days, and counts as missing." for own in incomplete]
+        notes += [f"{own} lacks some days, and counts as missing." for own in incomplete if period != "day"]
         frame.loc[incomplete] = np.nan
     notes += [f"Left out {part}, which the rows cover only in part." for part in parts]
     frame = frame.drop(parts)
@@ -200,4 +214,6 @@ def to_sales(files: list[Records], questions: Questions) -> Reading:
     }
     keys = keys.loc[frame.columns].rename(columns=dict(zip(recipe.groups, questions.given.groups, strict=True)))
     paths = list(dict.fromkeys(records.table.path for records in files))
-    return Reading(frame, "as in the file", recipe, 0, paths, drivers=known, keys=keys)
+    is_last_day = (rows["date"] + _DAY).dt.to_period(periods.freq) != rows["period"]
+    dated_by = "end" if recipe.period != "day" and is_last_day.mean() > 0.5 else "start"
+    return Reading(frame, "as in the file", recipe, 0, paths, drivers=known, keys=keys, dated_by=dated_by)

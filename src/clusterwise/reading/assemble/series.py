@@ -16,6 +16,7 @@ from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.result import Reading
 
+_WEATHER = ("temperature", "weather")
 _JUMP = 50  # a register that rises this many times as fast as at its busiest was replaced
 
 
@@ -98,17 +99,19 @@ def _use_between(table: Table, registers: Intervals, notes: list[str]) -> Interv
 
 
 def _regular(table: Table, blocks: list[tuple[np.ndarray, Intervals]], recipe: Recipe) -> tuple[pd.DataFrame, int]:
-    """One frame of all channels, at their finest step (temperatures hourly), and the file's usual step."""
+    """One frame of all channels, at their finest step, and the file's usual step."""
     kind, lengths = recipe.kind, np.concatenate([block.length for _, block in blocks])
     if len(lengths) < 2:
         table.refuse("there are too few readings. Export the data again.")
     counts, usual = pd.Series(lengths).value_counts(), int(np.median(lengths))
-    if usual > (DAY if kind in ("temperature", "prices") else 2 * HOUR - 1):
+    if usual > (2 * HOUR - 1 if kind in ("load", "meters") else DAY):
         table.refuse(f"readings are {usual / HOUR:g} hours apart. Give hourly or finer {kind}.")
-    if HOUR % usual and usual % HOUR and kind != "temperature":
+    if HOUR % usual and usual % HOUR and kind not in _WEATHER:
         table.refuse(f"readings last {usual} minutes, which do not fit an hour. Give their true `step` in the format.")
     common = counts.index[counts >= min(max(6, len(lengths) / 1000), counts.max())]
-    step = int(np.gcd.reduce([HOUR, *common])) if kind != "temperature" else HOUR
+    step = int(np.gcd.reduce([HOUR, *common]))
+    if kind in _WEATHER and step < 15:  # stations report at odd minutes
+        step = HOUR
     blocks = [(channels, block) for channels, block in blocks if len(block.start)]
     edges = [edge for _, block in blocks for edge in block.start[[0, -1]]]
     cells = (max(edges) - min(edges)) // step * sum(len(channels) for channels, _ in blocks)
@@ -125,7 +128,7 @@ def _regular(table: Table, blocks: list[tuple[np.ndarray, Intervals]], recipe: R
         block.length = np.minimum(block.length, distance)
         grids.append(intervals.on_grid(block, step, str(recipe.timezone), kind == "meters").set_axis(channels, axis=1))
     frame = intervals.side_by_side(grids, step, table).sort_index(axis=1)
-    if len(frame) < 2 or frame.isna().all(axis=None):
+    if len(frame) < 2 or (frame.isna().all(axis=None) and kind != "weather"):
         table.refuse("there are no readings. Export the data again.")
     return frame, usual
 
@@ -146,7 +149,7 @@ def to_series(records: Records, questions: Questions) -> Reading:
     factor, offset, unit = map(np.array, zip(*conversions, strict=True))
     energy = np.char.endswith(unit, "Wh") & (recipe.kind != "prices")
     names = np.tile(records.columns, len(records.keys)) if recipe.wide else records.keys.index.to_numpy().repeat(width)
-    names = names if additive else np.full(len(names), recipe.kind)
+    names = np.full(len(names), "") if questions.given.kind in ("prices", "temperature") else names
     exported = (records.exported[:, None] | np.isin(records.columns, recipe.export or [])).ravel() | recipe.all_exports
     blocks = []
     for channels, block in records.blocks:

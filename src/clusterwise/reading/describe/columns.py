@@ -15,7 +15,7 @@ _QUALIFIERS = ("value", "register", "total", "product")
 _NOT_VALUES = {
     "meters": ("other", "prices", "temperature", "commodity"),
     "sales": ("other", "prices", "temperature", "driver"),
-    "load": ("other", "prices", "temperature", "forecast", "generation"),
+    "load": ("other", "prices", "temperature", "forecast", "generation", "weather"),
 }
 
 
@@ -89,7 +89,9 @@ def _one_series(table: Table, recipe: Recipe, columns: list[str]) -> None:
     named = [name for name in columns if _is_generic(name, kind) or kind == "meters" and has(name, kind)]
     named = [name for name in named if name not in flows or recipe.all_exports]
     bought = [name for name in named if has(name, "from_grid")]
-    if len(bought) == 1 and (recipe.export or flows) and not has(bought[0], "register"):
+    if recipe.generation and bought:
+        recipe.doubts.append(f"generation is netted against gross use, which {bought[0]!r} may not be")
+    elif len(bought) == 1 and (recipe.export or flows) and not has(bought[0], "register"):
         columns = named = bought  # a bill is for what the grid gave, whatever was used or made
     elif len(columns) == 1 and (recipe.all_exports or find_unit(kind, table.heading(columns[0])) and not flows):
         named = columns
@@ -106,6 +108,8 @@ def _one_series(table: Table, recipe: Recipe, columns: list[str]) -> None:
         recipe.doubts.append(f"several columns could hold the values: {', '.join(named + unknown)}")
         recipe.value = named if are_registers else sorted(named, key=lambda name: not has(name, "pieces"))[:1]
         recipe.export = recipe.export or flows[:1] or None
+        if recipe.export and has(recipe.export[0], "generation") and not bought:
+            recipe.generation = True
     elif recipe.wide is False and kind == "meters":
         recipe.value = columns
 
@@ -140,6 +144,11 @@ def _only_value(table: Table, recipe: Recipe, numbers: list[str], questions: Que
     if not any(only(re.sub(r"[(\[].*", "", name), kind) for name in found):  # "Pump load" may not be the load
         found += [name for name in likely if name not in found and find_unit(kind, name)]
     found = found or [name for name in likely if has(name, "value") or len(numbers) == 1]
+    if kind == "load" and recipe.wide is not False and not recipe.id and len(likely) > 1:
+        feeders = [name for name in likely if has(name, "feeder") or re.search(r"\d|\b[a-z]\b", plain(name))]
+        if recipe.wide or feeders == [name for name in likely if not is_total(name)]:
+            recipe.wide = True
+            return likely
     if len(found) == 2 and kind == "prices":  # contracts add their own VAT
         found = [name for name in found if not has(name, "with_vat")] or found
     if len(found or likely) > 1 and kind == "prices" and recipe.layout != "general table":

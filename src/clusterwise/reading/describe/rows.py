@@ -22,7 +22,7 @@ class OtherCommodity(InputError):
 
 def free_columns(table: Table, recipe: Recipe) -> list[str]:
     """The columns that have no role yet."""
-    taken = {*recipe.parts.values(), recipe.step, recipe.temperature, recipe.forecast, *recipe.columns, *recipe.drivers}
+    taken = {*recipe.parts.values(), recipe.step, *recipe.beside.values(), *recipe.columns, *recipe.drivers}
     for role in (recipe.end, recipe.id, recipe.ignore, recipe.sum_over, recipe.export_rows):
         taken.update(role or [])
     return [name for name in table.holds if name not in taken]
@@ -143,6 +143,11 @@ def find_ids(table: Table, recipe: Recipe, questions: Questions) -> Table:
     if recipe.id is None and recipe.kind in ("meters", "sales"):
         find = _meter_id if recipe.kind == "meters" else _product_id
         recipe.id = [] if recipe.wide else find(table, recipe, free)
+    elif recipe.id is None and recipe.kind == "load" and recipe.layout == "general table":
+        feeders = [name for name in free if only(name, "feeder", "id") or only(name, "id")]
+        recipe.id = [name for name in feeders if _repeats(table, recipe, name) < _repeats(table, recipe) - 0.3][
+            :1
+        ] or None
     places = [name for name in free if recipe.kind == "sales" and table.holds[name] == "text" and has(name, "place")]
     for name in dict.fromkeys([*(recipe.id or []), *places]):
         texts = table.texts(name)

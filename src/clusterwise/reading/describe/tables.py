@@ -29,14 +29,18 @@ _ROLES = (
     "count",
     "wide",
     "export",
+    "generation",
     "export_rows",
     "sum_over",
     "keep",
     "ignore",
 )
 _HINTS = {
-    "meters": "`id` names the meter, and `value` and `export` hold its use and what it fed in. `wide: true` makes each "
-    "value a meter. Of rows, `keep` chooses some, `export_rows` marks those fed in, and `sum_over` adds them up.",
+    "meters": "`id` names the meter. `value` is its use, `export` what it fed in, and `generation` its gross "
+    "production. `wide: true` makes each value a meter. Of rows, `keep` chooses some, `export_rows` marks those fed "
+    "in, and `sum_over` adds them up.",
+    "load": "`value` is the load. `id` names the column of feeders, or `wide: true` makes each column of numbers one. "
+    "`keep` chooses rows, and `sum_over` adds them up.",
     "sales": "`id` lists what tells the series apart, or is [] for one series. `value` is the quantity, or "
     "`count: true` counts the rows. `keep` chooses rows, and `repeats: add` adds up those of one date. "
     "`wide: true` makes each column of numbers a product.",
@@ -45,7 +49,10 @@ _HINTS = {
 
 @cache
 def _layouts() -> list[tuple[str, dict[str, Any]]]:
-    return [(layout.pop("match"), layout) for layout in read_yaml(DATA / "layouts.yml")]
+    return [
+        (layout.pop("match"), {"generation": False} | layout if layout["kind"] == "meters" else layout)
+        for layout in read_yaml(DATA / "layouts.yml")
+    ]
 
 
 def known_layouts(table: Table) -> dict[str, dict[str, Any]]:
@@ -128,6 +135,9 @@ def _start(table: Table, given: Recipe) -> Recipe:
         table.refuse(f"this export holds `{'` and `'.join(layouts)}`, not `{given.kind}`.")
     stored = Recipe.model_validate(layouts.get(given.kind, {"kind": given.kind})).model_dump(exclude_defaults=True)
     own = given.model_dump(exclude_defaults=True, exclude={"site"} if "site" in stored else None)
+    if isinstance(given.generation, list):
+        own |= {"export": given.generation}
+    own["weather"] = [name for name in given.weather if name in table.cells]
     recipe = Recipe(**table.found | _in_full(table, stored, False) | _in_full(table, own, not given.all_exports))
     if recipe.kind != "meters" and (recipe.export or recipe.export_rows):
         table.refuse(f"only meters have exports. Remove `export` and `export_rows` from {recipe.kind}_format.")

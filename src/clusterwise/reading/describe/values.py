@@ -92,9 +92,9 @@ def _proves_decimal(cells: pd.Series, mark: str, other: str) -> bool:
     return bool(cells.str.contains(rf"{not_three_after}|{no_group_before}|[{other}]\d{{3}}[{other}]").any())
 
 
-def _decimal(table: Table, recipe: Recipe, questions: Questions) -> Any:
+def decimal_mark(table: Table, recipe: Recipe, questions: Questions) -> Any:
     """The mark that a cell proves, best one of the values'. Else it is a point, unless that is in doubt."""
-    used = [*recipe.columns, *recipe.drivers, *filter(None, [recipe.temperature, recipe.forecast])]
+    used = [*recipe.columns, *recipe.drivers, *recipe.beside.values()]
     as_text = {name for name, dtype in table.cells.dtypes.items() if isinstance(dtype, pd.StringDtype)}
     others = [name for name in list(table.holds)[:30] if table.holds[name] == "number" and not has(name, "id", "phone")]
     for name in [name for name in dict.fromkeys(used + others) if name in as_text]:
@@ -120,7 +120,7 @@ def _decimal(table: Table, recipe: Recipe, questions: Questions) -> Any:
 
 
 def describe_values(table: Table, recipe: Recipe, questions: Questions) -> None:
-    recipe.decimal = recipe.decimal or _decimal(table, recipe, questions)
+    recipe.decimal = recipe.decimal or decimal_mark(table, recipe, questions)
     if recipe.kind == "sales":
         return
     recipe.units = units = _units(table, recipe, questions)

@@ -17,7 +17,7 @@ from python_calamine import CalamineError
 
 from clusterwise.errors import InputError, suggest
 from clusterwise.reading.formats import standards
-from clusterwise.reading.formats.table import HEAD_ROWS, Table, under_header
+from clusterwise.reading.formats.table import HEAD_ROWS, Refusal, Table, under_header
 from clusterwise.reading.questions import DOOR, Questions
 from clusterwise.reading.recipe import Recipe, time_zones
 from clusterwise.reading.words import cell_kind, has
@@ -55,7 +55,7 @@ def _file(path: Path, questions: Questions) -> Iterator[Table]:
         raise
     except (OSError, ValueError, LookupError, RuntimeError, csv.Error, zipfile.BadZipFile, CalamineError) as error:
         cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"{path}: unreadable ({cause}). Save it as UTF-8 CSV, or set `encoding`. {DOOR}") from None
+        raise Refusal(f"{path}: unreadable ({cause}). Save it as UTF-8 CSV, or set `encoding`. {DOOR}", path) from None
 
 
 def _check_size(path: Path, size: int, limit: int) -> None:

@@ -33,7 +33,10 @@ def _parse(table: Table, column: str, recipe: Recipe) -> np.ndarray:
     text = text.str.replace("[\\s\u202f'’€$£%*]", "", regex=True).str.replace("−", "-")
     text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^(.+)-$", r"-\1", regex=True)
     digits = rf"([0-9]+|[0-9]{{1,3}}([{group}][0-9]{{3}})+)([{decimal}][0-9]*)?|[{decimal}][0-9]+"
-    wrong = (text.notna() & ~text.str.fullmatch(rf"[-+]?({digits})(e[-+]?[0-9]+)?")).to_numpy()[codes]
+    is_number = text.str.fullmatch(rf"[-+]?({digits})(e[-+]?[0-9]+)?")
+    if recipe.kind == "load" and (recipe.wide or recipe.id):  # one feeder's fault is a gap, and stops no other
+        text = text.where(is_number | text.str.contains(r"\d"))
+    wrong = (text.notna() & ~is_number).to_numpy()[codes]
     if wrong.any():
         table.refuse(
             f"{cells.iloc[wrong.argmax()]!r} is not a number with {decimal!r} as the decimal mark. Correct the cell, "

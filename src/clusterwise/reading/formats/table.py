@@ -19,6 +19,14 @@ _SAMPLE_ROWS = 60
 _UNIT_CELL = r"(?i)\W*([^\d\s]*[/°][^\d\s]+|[kmg]?wh?|pcs|units|utc|)\W*|\[.*\]"
 
 
+class Refusal(InputError):
+    """A fault in one file."""
+
+    def __init__(self, message: str, path: Path = Path()) -> None:
+        super().__init__(message)
+        self.path = path
+
+
 def combine(codes: list[np.ndarray], count: int) -> np.ndarray:
     combined = codes[0].astype(np.int64) if codes else np.zeros(count, np.int64)
     for more in codes[1:]:
@@ -43,7 +51,7 @@ class Table:
 
     def refuse(self, problem: str, row: object = None, column: str | None = None) -> NoReturn:
         place = "".join([f", row {row}" if row is not None else "", f", column {column!r}" if column else ""])
-        raise InputError(f"{self}{place}: {problem}")
+        raise Refusal(f"{self}{place}: {problem}", self.path)
 
     def where(self, wanted: Any) -> "Table":
         return self if wanted.all() else replace(self, cells=self.cells[wanted])
