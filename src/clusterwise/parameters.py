@@ -49,6 +49,8 @@ MODELS = ("load_models", "ahead_models", "sales_models")
 CLUSTERERS = ("load_clusterers", "meters_clusterers", "sales_clusterers")
 FIGURE_SETTINGS = ("figure_style", "figure_svg", "latex_prefix")  # they change how results look, and need no refit
 STYLES = ("thesis", "single_column", "double_column", "slides")
+# What a bundled study says of its own inputs does not hold for those that a user puts in their place.
+SAID_OF = {"contracts": ("design_cost",), "meters": ("price_signal", "control_meters", "band_prices")}
 # For these, None stands for nothing that a notebook could choose.
 REQUIRED = {
     *("seed", "load_seeds", "load_epochs", "load_networks", "load_refit_days", "load_issue_time"),
@@ -99,6 +101,9 @@ TYPES: dict[str, Any] = {
     "shift_limit_kw": Annotated[float, Field(gt=0)],
     "what_ifs": Annotated[dict[str, dict[str, Any]], BeforeValidator(_from_yaml)],
     "design_peak_cost": Annotated[float, Field(ge=0)],
+    "design_price_ratio": Annotated[float, Field(ge=1)],
+    "design_worst_increase": Annotated[float, Field(ge=0)],
+    "band_prices": Annotated[dict[str, Annotated[float, Field(gt=0)]], BeforeValidator(_from_yaml)],
     "design_windows": Annotated[int, Field(ge=1, le=6)],
     "planted_days": Annotated[int, Field(ge=28, le=3650)],
     "portfolio_segments": _Clusters,

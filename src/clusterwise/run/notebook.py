@@ -80,7 +80,10 @@ class Notebook:
         session = self._session
         hooks.check(session)
         frames = {name: session.namespace[name] for name in session.variables if is_table(session.namespace[name])}
-        given = read_input(kind, session.parameters | frames | others, self.path(_METERS) if kind == "meters" else None)
+        parts = None
+        if kind == "meters":  # other meters than the notebook's own are not handed on
+            parts = new_place(self.out) if "meters" in others else self.path(_METERS)
+        given = read_input(kind, session.parameters | frames | others, parts)
         for source in given.sources:
             if source.credit:
                 session.sources |= account_of(source)

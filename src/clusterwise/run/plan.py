@@ -105,6 +105,8 @@ class Plan:
         write_record(record, job.stage.name, self.scratch)
 
     def conclude(self, about: dict[str, Any]) -> None:
+        for draft in self.scratch.glob(".clusterwise-draft-*"):  # a kernel that was shut down may have left its own
+            shutil.rmtree(draft, ignore_errors=True)
         for job in self.jobs:
             self._sign(job)
         records = read_records(self.scratch)

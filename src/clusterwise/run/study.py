@@ -11,7 +11,7 @@ from typing import Any
 from clusterwise.data.catalogue import catalogue, data_files
 from clusterwise.errors import InputError, suggest
 from clusterwise.files import DATA, read_yaml, validated
-from clusterwise.parameters import CLUSTERERS, INPUTS, MAIN_INPUTS, MODELS, PATHS, TYPES, typed
+from clusterwise.parameters import CLUSTERERS, INPUTS, MAIN_INPUTS, MODELS, PATHS, SAID_OF, TYPES, typed
 from clusterwise.run.homes import name_for, safe_name
 from clusterwise.run.inputs import with_paths
 from clusterwise.run.project import NotebookFile, notebook_folder, numbered, waits_for
@@ -125,6 +125,9 @@ def read_study(name: str | None, overrides: dict[str, Any]) -> Study:
         raise InputError(
             f"{path}: a study is lines of `parameter: value`. For a data file, use -p load, meters or sales."
         )
+    if name in bundled:
+        outdated = {key for replaced in overrides for key in SAID_OF.get(replaced, ())}
+        content = {key: value for key, value in content.items() if key not in outdated}
     where = f"{path}, sweep"
     sweep = validated(dict[str, list[Any]], content.pop("sweep", None) or {}, where)
     parameters = checked(content, str(path), base) | overrides
