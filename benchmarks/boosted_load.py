@@ -1,6 +1,6 @@
 """mlforecast with LightGBM on a day-ahead backtest, in its own environment. Usage: boosted_load.py INPUT.npz OUTPUT.npz
 
-It forecasts hourly differences of the log load, which did better than daily ones, from lags, rolling means, the
+It forecasts hourly differences of the log load, its most accurate setting here, from lags, rolling means, the
 calendar, holidays and temperatures. One model serves all series. It is fitted once, and forecasts each day
 recursively from the newest readings.
 """

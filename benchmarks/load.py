@@ -10,24 +10,20 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 from skfuzzy.cluster import cmeans, cmeans_predict
 from sklearn.cluster import KMeans
-from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import MinMaxScaler
 
 from benchmarks.timing import Row, enlarged, in_python, in_r, timed
-from clusterwise import FuzzyCMeans
-from clusterwise.data.calendar import is_holiday
+from clusterwise import FuzzyCMeans, with_clusters, with_seed
 from clusterwise.data.clock import local_days
-from clusterwise.data.load import read_load, split_periods
-from clusterwise.estimators import with_seed
-from clusterwise.load.backtest import Backtest
-from clusterwise.load.inputs import Task
-from clusterwise.load.paper import INPUTS, LAGS, LOADS, cluster_designs, paper_rows, past_and_test
-from clusterwise.load.process import HourlyProcess
-from clusterwise.regressors import Network
+from clusterwise.data.load import read_load
+from clusterwise.load import Backtest, HourlyProcess, PaperExperiment, Task, is_holiday, split_periods
+from clusterwise.run.project import numbered
 from clusterwise.scores import mape
 
+INPUTS = PaperExperiment.INPUTS
+LAGS = PaperExperiment.LAGS
 # scikit-fuzzy has no defaults for these; they are the values in its documentation's example.
 CMEANS = {"m": 2, "error": 0.005, "maxiter": 1000, "seed": 0}
 
@@ -59,18 +55,18 @@ def fcm_centres(X: np.ndarray) -> list[np.ndarray]:
 
 def greek_rows() -> tuple[pd.DataFrame, pd.DataFrame]:
     frame = read_load("greece").frame
-    rows = paper_rows(frame.assign(period=split_periods(frame["load"], "2017-01-01", None)), "GR")
-    return past_and_test(rows)
+    paper = PaperExperiment(frame.assign(period=split_periods(frame["load"], "2017-01-01", None)), "GR")
+    return paper.past, paper.test
 
 
 def papers_models() -> dict[str, Any]:
-    """The four models as notebook 03 builds them for `greece`."""
-    loads = make_pipeline(MinMaxScaler((0, 7)), StandardScaler(with_std=False))
-    scaler = ColumnTransformer([("loads", loads, LOADS)], remainder=StandardScaler())
-    mlp = MLPRegressor(hidden_layer_sizes=(48, 24), max_iter=30, batch_size=512, learning_rate_init=0.015)
-    network = TransformedTargetRegressor(make_pipeline(scaler, Network(mlp)), transformer=StandardScaler())
-    clusterers = {"kmeans": KMeans(4, n_init=1), "fcm": FuzzyCMeans(4)}
-    return cluster_designs(network, {name: make_pipeline(MinMaxScaler(), c) for name, c in clusterers.items()})
+    """The four models with K = 4, from the cells of notebook 02 that define their parts."""
+    notebook = numbered()["02"]
+    defined = notebook.defaults()
+    for tag in ("network", "clusterers"):
+        exec(notebook.cells[notebook.tagged[tag]], defined)
+    sized = {name: make_pipeline(MinMaxScaler(), with_clusters(c, 4)) for name, c in defined["clusterers"].items()}
+    return PaperExperiment.designs(defined["network"], sized)
 
 
 def experiments(peers: Path, size: int) -> Iterator[Row]:

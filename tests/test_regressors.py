@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.cluster import AgglomerativeClustering, KMeans
+from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LinearRegression
 from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import KNeighborsRegressor
@@ -10,7 +11,7 @@ from sklearn.preprocessing import MinMaxScaler
 
 from clusterwise import FuzzyCMeans
 from clusterwise.errors import InputError
-from clusterwise.regressors import ClusterInformedRegressor, Network, NetworkAverage
+from clusterwise.regressors import ClusterInformedRegressor, Network
 
 
 def two_regimes(rows, seed):
@@ -39,7 +40,8 @@ def test_planted_regimes_are_recovered_with_any_clusterer(clusterer, use):
 
 @pytest.mark.parametrize("use", ["label", "memberships"])
 def test_the_cluster_reaches_a_regressor_that_cannot_see_the_regime(use):
-    model = ClusterInformedRegressor(KNeighborsRegressor(1), FuzzyCMeans(2, 0), [0], use, inputs=[1])
+    blind = make_pipeline(make_column_transformer(("drop", [0]), remainder="passthrough"), KNeighborsRegressor(1))
+    model = ClusterInformedRegressor(blind, FuzzyCMeans(2, 0), [0], use)
     X, y = two_regimes(50, 1)
     assert np.median(np.abs(model.fit(*two_regimes(500, 0)).predict(X) - y)) < 0.05
 
@@ -55,9 +57,3 @@ def test_the_network_trains_for_its_epochs_and_ends_slowly():
     assert len(network.mlp_.loss_curve_) == 20
     assert network.mlp_.learning_rate_init == pytest.approx(0.0005)
     assert network.mlp.max_iter == 20
-
-
-def test_the_average_leans_from_the_mean_towards_the_median():
-    y = np.where(np.arange(1000) % 10 == 0, 10.0, 0.0)
-    network = Network(MLPRegressor(hidden_layer_sizes=(4,), max_iter=40, learning_rate_init=0.05, random_state=0))
-    assert NetworkAverage(network, 2).fit(np.ones((1000, 1)), y).predict([[1.0]]) < 0.4 * y.mean()

@@ -20,10 +20,10 @@ _USES = ("per_cluster", "label", "gate", "memberships")
 
 
 class Network(RegressorMixin, BaseEstimator):
-    """Train `mlp` for exactly its `max_iter` epochs, in single precision, with a falling learning rate.
+    """scikit-learn's `mlp`, trained for exactly its `max_iter` epochs with a falling learning rate.
 
     The rate is `learning_rate_init` for 60 % of the epochs, 0.3 of that for 25 %, and 0.05 of it for the rest.
-    Nothing is scaled here: put scalers around it.
+    It computes in single precision. Nothing is scaled here: put scalers around it.
     """
 
     def __init__(self, mlp: MLPRegressor) -> None:
@@ -53,52 +53,24 @@ class Network(RegressorMixin, BaseEstimator):
         return self.mlp_.predict(np.asarray(X, np.float32)).astype(float)
 
 
-class NetworkAverage(RegressorMixin, BaseEstimator):
-    """The mean of `count` networks with different seeds, trained towards the absolute error.
-
-    scikit-learn's MLP minimises squared error. Weighting each row by 1 / |e|, with e its error under a short
-    pilot fit, turns e² into |e|, which is what MAPE measures. This is one step of reweighted least squares.
-    """
-
-    def __init__(self, network: Network, count: int = 4) -> None:
-        self.network = network
-        self.count = count
-
-    def fit(self, X: Any, y: Any) -> Self:
-        mlp = self.network.mlp
-        pilot = clone(self.network).set_params(mlp__max_iter=mlp.max_iter // 4 + 1).fit(X, y)
-        error = np.abs(pilot.predict(X) - y) + 1e-12
-        weights = 1 / np.maximum(error, error.mean())
-        weights /= weights.mean()
-        seeds = np.random.default_rng(mlp.random_state).integers(2**31, size=self.count)
-        self.networks_ = [clone(self.network).set_params(mlp__random_state=seed).fit(X, y, weights) for seed in seeds]
-        return self
-
-    def predict(self, X: Any) -> np.ndarray:
-        return np.mean([network.predict(X) for network in self.networks_], axis=0)
-
-
 class ClusterInformedRegressor(RegressorMixin, BaseEstimator):
-    """Cluster the rows on the column positions `cluster_on`, then regress on the positions `inputs` (default: all).
+    """Any regressor, informed by any clusterer: one model for each cluster, or the cluster as an input.
 
-    With c(x) a row's cluster and uₖ(x) its fuzzy memberships, `use` chooses the design:
+    With c(x) a row's cluster on the column positions `cluster_on`, and uₖ(x) its memberships, `use` is the design:
 
     - "per_cluster": ŷ = f_c(x)(x), one regressor for each cluster;
     - "label": ŷ = f(x, c(x)), one regressor with the cluster's number as its last input;
     - "gate": ŷ = Σ uₖ² fₖ(x) / Σ uₖ², the per-cluster regressors mixed by membership;
     - "memberships": ŷ = f(x, u(x)).
 
-    New rows go to the fitted clusters, so nothing is learnt from them. Any clusterer and any regressor will do.
+    New rows go to the fitted clusters, so nothing is learnt from them.
     """
 
-    def __init__(
-        self, regressor: Any, clusterer: Any, cluster_on: Any, use: str = "per_cluster", inputs: Any = None
-    ) -> None:
+    def __init__(self, regressor: Any, clusterer: Any, cluster_on: Any, use: str = "per_cluster") -> None:
         self.regressor = regressor
         self.clusterer = clusterer
         self.cluster_on = cluster_on
         self.use = use
-        self.inputs = inputs
 
     def clusters(self, X: Any) -> np.ndarray:
         return self.clusterer_.predict(np.asarray(X, float)[:, self.cluster_on])
@@ -108,11 +80,10 @@ class ClusterInformedRegressor(RegressorMixin, BaseEstimator):
 
     def _design(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The regressors' inputs, and which regressor takes each row."""
-        inputs = X if self.inputs is None else X[:, self.inputs]
         if self.use in ("per_cluster", "gate"):
-            return inputs, self.clusters(X)
+            return X, self.clusters(X)
         extra = self.clusters(X) if self.use == "label" else self._memberships(X)
-        return np.column_stack([inputs, extra]), np.zeros(len(X), int)
+        return np.column_stack([X, extra]), np.zeros(len(X), int)
 
     def fit(self, X: Any, y: Any) -> Self:
         if self.use not in _USES:

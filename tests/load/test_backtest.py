@@ -7,11 +7,9 @@ from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import Ridge
 
 from clusterwise.errors import InputError
-from clusterwise.load.backtest import Backtest, Blend, forecast_ahead
-from clusterwise.load.inputs import Task
-from clusterwise.load.process import HourlyProcess, HourlyRidge
-from clusterwise.load.rivals import LastWeek, Mstl, Persistence, Recursive
+from clusterwise.load import Backtest, Baseline, HourlyProcess, HourlyRidge, Mstl, Task, forecast_ahead
 from clusterwise.scores import interval_scores, mape
+from tests.load.cells import defined
 from tests.planted import load_frame
 
 TASKS = [Task(), Task("day", "00:00"), Task("day", "10:00", "none", next_day=True)]
@@ -21,9 +19,14 @@ TASKS = [Task(), Task("day", "00:00"), Task("day", "10:00", "none", next_day=Tru
 @settings(max_examples=2)
 @given(data=st.data())
 def test_loads_at_or_after_the_issue_time_change_no_forecast_or_interval(task, data):
-    rivals = {"ridge": HourlyRidge(), "held": HourlyProcess(daily=False), "week": LastWeek(), "regressor": Ridge()}
+    rivals = {
+        "ridge": HourlyRidge(),
+        "held": HourlyProcess(daily=False),
+        "week": Baseline("last_week"),
+        "regressor": Ridge(),
+    }
     if task.weather == "observed":
-        rivals["recursive"] = Recursive(Ridge())
+        rivals["recursive"] = defined("Recursive", "05a")(Ridge())
     if task.horizon == "day":
         rivals["mstl"] = Mstl(weeks=3)
 
@@ -44,14 +47,16 @@ def test_loads_at_or_after_the_issue_time_change_no_forecast_or_interval(task, d
     after = forecasts(frame)
     issued = [table[table["issued"] <= issue] for table in (before, after)]
     pd.testing.assert_frame_equal(*issued, rtol=1e-5)  # rounding depends on which rows share a batch
-    assert not before.equals(after)
+    # The changed loads did reach the models: some later forecast moves by far more than rounding.
+    moved = after.set_index(["issued", "time"])["forecast"] / before.set_index(["issued", "time"])["forecast"] - 1
+    assert moved.abs().max() > 0.001
 
 
 @pytest.mark.parametrize("task", TASKS, ids=str)
 def test_the_process_beats_last_week_with_honest_intervals(task):
     backtest = Backtest(load_frame(200), "GR", task)
     table = backtest.with_intervals(HourlyProcess())
-    last_week = backtest.forecasts({"last_week": LastWeek()})["last_week"]
+    last_week = backtest.forecasts({"last_week": Baseline("last_week")})["last_week"]
     assert mape(table["actual"], table["forecast"]) < 0.8 * mape(table["actual"], last_week)
     assert interval_scores(table)["coverage_90"] == pytest.approx(0.9, abs=0.05)
     assert (np.diff(table[["lower_90", "lower_80", "lower_50", "forecast", "upper_50", "upper_90"]]) >= 0).all()
@@ -77,8 +82,15 @@ def test_work_that_models_share_changes_no_forecast():
 
 def test_a_blend_lies_between_its_parts():
     backtest = Backtest(load_frame(), "GR", TASKS[1])
-    table = backtest.forecasts({"a": Persistence(), "b": LastWeek(), "blend": Blend(Persistence(), LastWeek(), 0.25)})
-    assert table["blend"].to_numpy() == pytest.approx(table["a"] ** 0.75 * table["b"] ** 0.25)
+    parts = {"a": Baseline("persistence"), "b": Baseline("last_week")}
+    table = backtest.forecasts(parts | {"blend": defined("Blend", "05")(*parts.values())})
+    assert table["blend"].to_numpy() == pytest.approx(table["a"] ** 0.85 * table["b"] ** 0.15)
+
+
+def test_the_averaged_networks_lean_from_the_mean_towards_the_median():
+    y = np.where(np.arange(1000) % 10 == 0, 10.0, 0.0)
+    X = np.ones((1000, 2))
+    assert defined("averaged_networks", "05")(2, 20, 0).fit(X, y).predict(X[:1]) < 0.4 * y.mean()
 
 
 def test_too_little_history_between_gaps_is_refused():

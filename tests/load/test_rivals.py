@@ -10,15 +10,17 @@ from clusterwise.load import rivals
 from clusterwise.load.backtest import Backtest
 from clusterwise.load.inputs import Task
 from clusterwise.scores import mape
+from tests.load.cells import defined
 from tests.planted import load_frame
 
 
 def test_rivals_recover_a_load_that_repeats_every_week():
     frame = load_frame(zone="UTC")
     frame["load"] = np.resize(frame["load"].iloc[:168], len(frame))
-    models = {"week": rivals.LastWeek(), "mstl": rivals.Mstl(), "recursive": rivals.Recursive(LinearRegression())}
+    models = {"week": rivals.Baseline("last_week"), "mstl": rivals.Mstl()}
+    models["recursive"] = defined("Recursive", "05a")(LinearRegression())
     backtest = Backtest(frame.assign(operator=1.02 * frame["load"]), None, Task("day", "10:00", next_day=True))
-    table = backtest.forecasts(models | {"operator": rivals.Operator()})
+    table = backtest.forecasts(models | {"operator": rivals.Baseline("operator")})
     assert max(mape(table["actual"], table[name]) for name in models) < 0.3  # the noise alone is 0.5
     assert mape(table["actual"], table["operator"]) == pytest.approx(2)
 
@@ -28,11 +30,17 @@ def test_chronos_gets_only_the_past_of_every_sixth_issue(monkeypatch):
         assert {len(history) for history in histories} == {500}
         return np.array([np.full(horizon, history[-1]) for history in histories])
 
+    monkeypatch.setattr(rivals, "chronos_pipeline", lambda: None)
     monkeypatch.setattr(rivals, "chronos_forecasts", repeat_the_last)
-    models = {"chronos": rivals.Chronos(every=6, context=500), "persistence": rivals.Persistence()}
+    models = {"chronos": rivals.Chronos(every=6, context=500), "persistence": rivals.Baseline("persistence")}
     table = Backtest(load_frame(), "GR", Task("day", "00:00")).forecasts(models).dropna()
     assert table["issued"].dt.day.unique().tolist() == [22, 28, 4, 10]
     assert table["chronos"].to_numpy() == pytest.approx(table["persistence"])
+
+
+def test_an_unknown_baseline_gets_one_line():
+    with pytest.raises(InputError, match="no baseline 'yesterday'"):
+        Backtest(load_frame(), "GR", Task()).forecasts({"mine": rivals.Baseline("yesterday")})
 
 
 def test_a_missing_extra_gets_one_line(monkeypatch):

@@ -1,6 +1,8 @@
 """Notebooks 01 to 05b on small planted inputs: once through the command, and cell by cell in a live kernel."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -47,6 +49,7 @@ def test_the_papers_models_and_the_users_are_scored_and_tested(out):
     )
     gains = table(out, "load_clustering_gain")
     assert gains["gain"].to_numpy() == pytest.approx(-100 * changes.drop("forest") / errors["plain_mlp"])
+    assert gains["verdict"].tolist() == table(out, "load_tests", "model")["verdict"].drop("forest").tolist()
     assert (gains["lower"] < gains["gain"]).all() and (gains["gain"] < gains["upper"]).all()
 
 
@@ -73,19 +76,26 @@ def notebook(notebook, tmp_path):
 
 
 def test_only_the_future_is_the_full_runs_future(out, notebook, tmp_path):
-    assert notebook("05", forecast_only=True) == ["The notebook ends here."]
+    assert notebook("05", forecast_only=True) is None
     pd.testing.assert_frame_equal(table(tmp_path / "out", "load_forecast"), table(out, "load_forecast"))
     assert not (tmp_path / "out/tables/ahead_scores.csv").exists()
 
 
-def test_the_forecasts_parameters_change_it(notebook, tmp_path):
-    settings = [{}, {"load_networks": 1}, {"load_networks": 2}, {"load_networks": 1, "seed": 1}]
-    settings += [{"load_networks": 1, "load_epochs": 3}, {"load_issue_time": "10:00"}]
-    totals = set()
-    for setting in settings:
-        notebook("05", forecast_only=True, **setting)
-        totals.add(table(tmp_path / "out", "load_forecast")["forecast"].sum())
-    assert len(totals) == len(settings)
+def test_the_forecast_command_does_without_scikit_learn(tmp_path):
+    arguments = ["forecast", "-p", "load", write_load(tmp_path / "load.csv"), "-p", "load_timezone", "Europe/Athens"]
+    script = f"import sys; from clusterwise.cli import main; print(main({arguments}), 'sklearn.base' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert done.stdout.splitlines()[-1] == "0 False"
+
+
+def test_networks_get_their_share_of_the_forecast(notebook, kernel, tmp_path):
+    notebook("05")
+    alone = table(tmp_path / "out", "load_forecast")["forecast"]
+    notebook("05", load_networks=2, load_epochs=3, seed=1, load_issue_time="10:00")
+    blended = table(tmp_path / "out", "load_forecast")["forecast"]
+    networks = 'forecast_ahead(frame, "GR", averaged_networks(2, 3, 1))["forecast"].tolist()'
+    networks = np.array(json.loads(kernel.send(f"print({networks})")[0]["text"]))
+    assert blended[:24].to_numpy() == pytest.approx(alone**0.85 * networks**0.15)
 
 
 def test_the_periods_and_the_weather_follow_their_parameters(notebook, tmp_path):
@@ -104,34 +114,50 @@ def test_the_periods_and_the_weather_follow_their_parameters(notebook, tmp_path)
     notebook("05", forecast_only=True)
     after = table(tmp_path / "out", "load_forecast")
     assert (set(before["weather"]), set(after["weather"])) == ({"none"}, {"given"})
-    assert after["time"].equals(before["time"]) and (after["forecast"] != before["forecast"]).all()
+    assert after["time"].equals(before["time"])
+    assert after["forecast"].mean() < before["forecast"].mean() - 100  # the planted load falls with warmth
 
 
-def test_the_choice_of_clusters_follows_its_parameters(notebook, kernel):
-    errors = set()
-    for setting in ({}, {"seed": 1}, {"load_epochs": 3}, {"load_scale": 2}):
-        assert notebook("02", **({"load_epochs": 1, "load_scale": 7} | setting)) is None
-        errors.add(kernel.send("print(by_count[4])")[0]["text"])
-    assert len(errors) == 4
+def test_the_network_and_the_clusterers_of_02_reach_03(notebook, kernel):
+    assert notebook("02", load_clusters=3, load_scale=2, load_epochs=1, seed=4) is None
+    cell = next(number for number, cell in enumerate(kernel.cells) if "network" in cell.metadata.get("tags", []))
+    kernel.cells[cell].source = kernel.cells[cell].source.replace("(48, 24)", "(5,)")
+    assert kernel.run(range(cell, len(kernel.cells))) is None
+    assert notebook("03", load_model="fcm_label", load_seeds=1) is None
+    wanted = {
+        "regressor__regressor__network__mlp__hidden_layer_sizes": (5,),
+        "regressor__regressor__network__mlp__max_iter": 1,
+        "regressor__regressor__network__mlp__random_state": 4,
+        "regressor__regressor__scaler__loads__range__feature_range": (0, 2.0),
+        "clusterer__fuzzycmeans__n_clusters": 3,
+    }
+    found = f"{{name: models['fcm_label'].get_params()[name] for name in {list(wanted)}}}"
+    assert kernel.send(f"print({found})")[0]["text"].strip() == str(wanted)
 
 
-def test_the_papers_rival_follows_02_and_the_refits_reach_the_regressors(out, kernel, notebook, tmp_path):
+def test_the_backtest_takes_the_models_of_02_and_05(out, kernel, notebook, tmp_path):
     def errors(folder):
-        return (
-            table(folder, "ahead_scores")
-            .query("horizon == 'hour' and weather == 'observed'")
-            .set_index("model")["mape"]
-        )
+        scores = table(folder, "ahead_scores").query("horizon == 'hour' and weather == 'observed'")
+        return scores.set_index("model")["mape"]
 
-    assert notebook("02", load_clusters=13, load_scale=2, load_epochs=1) is None
-    assert notebook("05", load_epochs=10, load_refit_days=10) is None
-    settings = (
-        "paper_best.regressor.clusterer[-1].n_clusters, paper_network.regressor[0].transformers[0][1][0].feature_range"
-    )
-    assert kernel.send(f"print({settings})")[0]["text"].strip() == "13 (0, 2.0)"
+    assert "Run notebook 05 first" in notebook("05a")[0]
+    assert notebook("02", load_clusters=3, load_scale=2, load_epochs=1) is None
+    assert notebook("05", load_networks=1, load_epochs=2) is None
+    assert notebook("05a", load_refit_days=10) is None
+    settings = "paper_best.regressor.clusterer[-1].n_clusters, per_cluster.regressor.regressor[-1].mlp.max_iter"
+    assert kernel.send(f"print({settings}, recommended.model)")[0]["text"].split(maxsplit=2) == [
+        "3",
+        "1",
+        "HourlyProcess(daily=True, robust=True)\n",
+    ]
     before, after = errors(out), errors(tmp_path / "out")
-    assert before["recommended"] == pytest.approx(after["recommended"])
-    assert before["gradient_boosting"] != after["gradient_boosting"]
+    assert after["hourly_ridge"] == pytest.approx(before["hourly_ridge"])
+    assert after["recommended"] == pytest.approx(before["recommended"], rel=0.5)
+    backtest = pd.read_parquet(tmp_path / "out/data/load_backtest.parquet").query("task.str.match('hour ahead, obs')")
+    assert 100 * (backtest["forecast"] / backtest["actual"] - 1).abs().mean() == pytest.approx(after["recommended"])
+    refitted = 'Backtest(frame, "GR", Task(), 10).forecasts({"x": rivals["gradient_boosting"]})'
+    error = kernel.send(f"print(percentage_errors({refitted})['x'].mean())")[0]["text"]
+    assert after["gradient_boosting"] == pytest.approx(float(error))
 
 
 def test_models_run_alone_are_compared_and_replace_their_namesakes(notebook, tmp_path):
@@ -161,6 +187,18 @@ def test_the_replication_and_longer_training_have_tables_of_their_own(notebook, 
     assert (
         f"{published[PAPERS].min():.2f} to {published[PAPERS].max():.2f} %" in table(out, "scorecard")["ours"].tolist()
     )
+
+
+def test_chronos_meets_our_model_on_its_own_days(notebook, kernel, tmp_path):
+    kernel.send(
+        "import numpy as np; from clusterwise.load import rivals; rivals.chronos_pipeline = lambda: None\n"
+        "rivals.chronos_forecasts = lambda histories, hours, np=np: np.array([each[-hours:] for each in histories])"
+    )
+    files = [write_load(tmp_path / f"{name}.csv", 75, power) for name, power in {"a": 1, "b": 2}.items()]
+    assert notebook("05b", load_systems=files, load_epochs=1, load_chronos=True, **READING) is None
+    ours = "np.mean([errors.dropna()['recommended'].mean() for errors in day_errors.values()])"
+    expected = float(kernel.send(f"import numpy as np; print({ours})")[0]["text"])
+    assert table(tmp_path / "out", "systems_tests", "rival").at["chronos", "our_mape"] == pytest.approx(expected)
 
 
 def test_many_systems(tmp_path):

@@ -46,6 +46,7 @@ def holiday_names(days: pd.DatetimeIndex, country: str | None) -> pd.Series:
 
 
 def is_holiday(days: pd.DatetimeIndex, country: str | None) -> np.ndarray:
+    """Whether each day is a holiday in `country`, such as GR or AU-VIC."""
     return holiday_names(days, country).notna().to_numpy()
 
 

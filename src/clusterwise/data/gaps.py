@@ -43,6 +43,6 @@ def load_faults(load: pd.Series) -> pd.Series:
     """Zeros, and jumps of more than half that are also far outside what the past month has shown."""
     level = np.log(load.where(load > 0))
     jump = level - level.dropna().shift().rolling(3).median().reindex(level.index)
-    surprise = (jump - pd.concat([jump.shift(24 * day) for day in range(1, 8)], axis=1).median(axis=1)).abs()
-    usual = surprise.shift().rolling(24 * 28, min_periods=48).quantile(0.98)
-    return (load <= 0) | ((surprise > np.log(1.5)) & (surprise > 2 * usual))
+    residual = (jump - pd.concat([jump.shift(24 * day) for day in range(1, 8)], axis=1).median(axis=1)).abs()
+    usual = residual.shift().rolling(24 * 28, min_periods=48).quantile(0.98)
+    return (load <= 0) | ((residual > np.log(1.5)) & (residual > 2 * usual))

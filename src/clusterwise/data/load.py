@@ -12,7 +12,8 @@ from clusterwise.data.gaps import SHORT_GAP_HOURS, carry_forward, load_faults, s
 from clusterwise.data.reading import Reading, read_source
 from clusterwise.errors import InputError
 
-MIN_TRAINING_DAYS, MIN_TEST_DAYS = 56, 7
+MIN_TRAINING_DAYS = 56
+MIN_TEST_DAYS = 7
 
 
 @dataclass
@@ -54,13 +55,14 @@ def read_load(
     settings = sources[0].settings
     degrees_in = temperature_unit or settings.get("temperature_unit")
     reading = read_source(sources[0], "load", load_format, timezone=timezone, unit=unit, temperature_unit=degrees_in)
-    timezone, values = str(reading.frame.index.tz), reading.frame["load"]
+    timezone = str(reading.frame.index.tz)
+    values = reading.frame["load"]
     if (values <= 0).sum() > values.count() / 2:
         raise InputError(f"{reading.files[0]}: most values are zero or negative. Check the column, or use `meters`.")
-    # A fault must not be averaged into its hour.
-    raw = regrid(reading.frame.mask(values <= 0, axis=0) if reading.file_step < HOUR else reading.frame, HOUR, False)[
-        "load"
-    ]
+    fine = reading.frame
+    if reading.file_step < HOUR:  # a fault must not be averaged into its hour
+        fine = fine.mask(values <= 0, axis=0)
+    raw = regrid(fine, HOUR, additive=False)["load"]
     fault = load_faults(raw)
     measured = values.mask(fault.reindex(values.index, method="ffill", fill_value=True) | (values <= 0))
     if values[values < 0].nunique() > 10:  # markers of missing values are few
@@ -115,17 +117,21 @@ def read_load(
 
 
 def split_periods(load: pd.Series, test_start: date | str | None, test_end: date | str | None) -> pd.Series:
-    """Label each hour training, validation, test or later. Validation is the end of the time before the test."""
+    """Label each hour of a load training, validation, test or later. Validation ends where the test starts."""
     days = local_days(load.index)
     known = days[load.notna()]
-    year, day = pd.DateOffset(years=1), pd.Timedelta(days=1)
+    year = pd.DateOffset(years=1)
+    day = pd.Timedelta(days=1)
     end = min(known[-1], pd.Timestamp(test_end or known[-1])) + day
 
     def last_part(until: pd.Timestamp) -> pd.Timestamp:
-        return until - year if until - year - year >= known[0] - day else (until - (until - known[0]) / 5).floor("D")
+        if until - year - year >= known[0] - day:
+            return until - year
+        return (until - (until - known[0]) / 5).floor("D")
 
     start = pd.Timestamp(test_start) if test_start else last_part(end)
-    before, during = (round(hours.sum() / 24) for hours in (known < start, (known >= start) & (known < end)))
+    before = round((known < start).sum() / 24)
+    during = round(((known >= start) & (known < end)).sum() / 24)
     if before < MIN_TRAINING_DAYS or during < MIN_TEST_DAYS:
         raise InputError(
             f"load: {before} days of readings lie before the test start ({start:%Y-%m-%d}) and {during} from it on. "

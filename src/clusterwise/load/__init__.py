@@ -1,1 +1,19 @@
-"""Load forecasts: the inputs of the paper and our own, the hourly Gaussian process, rivals and backtests."""
+"""Load forecasts: the paper's experiment, the hourly Gaussian process, rivals and backtests."""
+
+import lazy_loader
+
+from clusterwise.data.calendar import is_holiday
+from clusterwise.data.load import split_periods
+
+__getattr__, __dir__, _lazy_names = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "backtest": ["Backtest", "forecast_ahead"],
+        "inputs": ["Task"],
+        "paper": ["PaperExperiment"],
+        "process": ["HourlyProcess", "HourlyRidge"],
+        "rivals": ["Baseline", "Chronos", "Mstl"],
+    },
+)
+__all__ = ["is_holiday", "split_periods"]
+__all__ += _lazy_names

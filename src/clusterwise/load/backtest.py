@@ -4,8 +4,7 @@ A model is a scikit-learn regressor, or any object with `rolling_forecast(backte
 change in level from the last known hour; see `inputs`.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,7 @@ _FEWEST_DAYS = 14
 
 
 class Backtest:
-    """One task's forecasts through the validation and test periods of `frame["period"]`.
+    """One task's rolling load forecasts by any models, through the validation and test periods.
 
     Regressors are fitted before the first forecast, and again every `refit_days` days; 0 means never again.
     """
@@ -58,6 +57,17 @@ class Backtest:
             return np.full(len(origin), first)
         return origin - (origin - first) % (24 * self.refit_days)
 
+    def stretches(self, rows: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+        """The origin of each refit, and those of `rows` that are forecast before the next."""
+        refits = self.last_refit(rows)
+        for refit in np.unique(refits[rows]):
+            yield refit, rows & (refits == refit)
+
+    def issues(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The distinct origins of `rows`; and for each row, the number of its origin and its hours from there."""
+        origins, issue = np.unique(self.inputs.origin[rows], return_inverse=True)
+        return origins, issue, (self.inputs.target - self.inputs.origin)[rows]
+
     def changes(self, model: Model, rows: np.ndarray) -> np.ndarray:
         """The model's forecasts of the change in level."""
         if hasattr(model, "rolling_forecast"):
@@ -68,10 +78,8 @@ class Backtest:
         # An hour ahead, regressors start from the usual change at that hour. Further ahead it is a poor guide.
         start = inputs.X["usual path"].to_numpy(float) if inputs.task.horizon == "hour" else np.zeros(len(rows))
         forecast = start.copy()
-        refits = self.last_refit(rows)
-        for refit in np.unique(refits[rows]):
+        for refit, stretch in self.stretches(rows):
             past = (inputs.target < refit) & ~np.isnan(inputs.y)
-            stretch = rows & (refits == refit)
             fitted = clone(model).fit(inputs.X[past], (inputs.y - start)[past])
             forecast[stretch] += np.ravel(fitted.predict(inputs.X[stretch]))
         return forecast[rows]
@@ -102,19 +110,6 @@ class Backtest:
         return table[self.test[rows]].reset_index(drop=True)
 
 
-@dataclass
-class Blend:
-    """(1 − share) · first + share · second, for any two models."""
-
-    first: Model
-    second: Model
-    share: float
-
-    def rolling_forecast(self, backtest: Backtest, rows: np.ndarray) -> np.ndarray:
-        first = backtest.changes(self.first, rows)
-        return first + self.share * (backtest.changes(self.second, rows) - first)
-
-
 def _forecast_from(frame: pd.DataFrame, country: str | None, model: Model, origin: int, next_day: bool) -> pd.DataFrame:
     issue_time = f"{frame.index[origin].hour:02}:00"
     origins, targets = Task("day", issue_time, next_day=next_day).rows(frame.index)
@@ -129,7 +124,7 @@ def _forecast_from(frame: pd.DataFrame, country: str | None, model: Model, origi
 
 
 def forecast_ahead(frame: pd.DataFrame, country: str | None, model: Model, next_day: bool = False) -> pd.DataFrame:
-    """The 24 hours after the last reading and, with `next_day`, the rest of the next calendar day.
+    """The load in the 24 hours after the last reading, with intervals; with `next_day`, to the end of tomorrow.
 
     The model is trained for the hour at which the readings end. It uses future temperatures if `frame` has
     them for every hour forecast, and the `weather` column says so.

@@ -25,7 +25,7 @@ Groups = dict[str, dict[str, Any]]  # the columns of each named group of inputs
 
 @dataclass(frozen=True)
 class Task:
-    """What is forecast, when, and with which weather.
+    """Which load is forecast, when, and with which weather.
 
     The "hour" horizon is the next hour. The "day" horizon is issued daily at `issue_time`, for the next
     24 hours or, with `next_day`, for the next calendar day. `weather` is "observed" or "none".
@@ -83,7 +83,7 @@ class LoadInputs:
         self.index = frame.index
         self.country = country
         self.task = task
-        observed = observed_load(frame)
+        self.observed = observed = observed_load(frame)
         origin, target = task.rows(self.index)
         # No forecast is issued from inside a long gap, or before a week of history exists.
         issued = observed.ffill(limit=SHORT_GAP_HOURS).notna().to_numpy()[origin - 1]

@@ -5,7 +5,7 @@ day adds to the days before it, and the forecast of day i is Σⱼ Lᵢⱼ zⱼ 
 One Cholesky factorisation therefore gives the whole backtest of a model that is refitted daily.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
@@ -18,7 +18,7 @@ _UNOBSERVED = 1e9  # a noise variance so large that the row has no say
 _NOISE_LEVELS = (0.2, 0.5, 1, 2, 5, 15)
 _TRIAL_HOURS = (2, 8, 13, 19)  # night, morning, midday and evening are enough to choose the noise level
 _OUTLIER = 2.2  # median innovations: about 1.5 standard deviations, close to Huber's usual threshold
-_OUTLIER_POWER = 1.5  # 1 would be Huber's loss, and 2 like Student's t; between them was best on validation
+_OUTLIER_POWER = 1.5  # 1 would be Huber's loss, and 2 like Student's t
 
 
 def outlier_factors(innovations: np.ndarray, training: np.ndarray) -> np.ndarray:
@@ -37,7 +37,7 @@ def _factorise(kernel: np.ndarray, noise: np.ndarray | float, y: np.ndarray) -> 
 
 @dataclass
 class HourlyProcess:
-    """A Gaussian process for each hour of the day, around the usual path of like days; see `kernel`.
+    """The recommended load model: a Gaussian process for each hour of the day, around the usual path of like days.
 
     Scales and the noise level come from the time before the scored period. With `daily=False` it takes in new
     readings only when the backtest refits its other models. With `robust`, a second pass trusts outliers less.
@@ -45,6 +45,10 @@ class HourlyProcess:
 
     daily: bool = True
     robust: bool = True
+
+    def get_params(self, deep: bool = True) -> dict[str, bool]:
+        """As in scikit-learn, so that a notebook can hand the model on."""
+        return asdict(self)
 
     def _kernel(self, days: Days, weather: str, lead: float) -> np.ndarray:
         return covariance(days, tuned_weights(weather, lead, days.group))
@@ -102,9 +106,9 @@ class HourlyProcess:
 
 @dataclass
 class HourlyRidge(HourlyProcess):
-    """Ridge regression for each hour of the day on the same inputs: the process with the kernel x·x′ alone.
+    """A ridge regression of the load for each hour of the day, refitted daily.
 
-    The noise level is then the ridge penalty, which is chosen in the same way.
+    It is the process with the kernel x·x′ alone. The noise level is then the ridge penalty.
     """
 
     robust: bool = False

@@ -1,81 +1,37 @@
 """Load models that are not regressors on our inputs. Each gives `rolling_forecast`, as `backtest` describes."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
-from clusterwise.chronos import chronos_forecasts
+from clusterwise.chronos import chronos_forecasts, chronos_pipeline
+from clusterwise.errors import InputError
 from clusterwise.load.backtest import Backtest
-from clusterwise.load.inputs import observed_load
-from clusterwise.load.paper import LAGS, paper_inputs
 
 # As in R's stl: locally constant seasons, two passes, and smoothers that are evaluated at every few points.
 _STL = {"seasonal_deg": 0, "inner_iter": 2, "outer_iter": 0, "seasonal_jump": 2, "trend_jump": 24, "low_pass_jump": 24}
 
 
-def _issues(backtest: Backtest, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The distinct origins of `rows`; and for each row, the number of its origin and its hours from there."""
-    inputs = backtest.inputs
-    origins, issue = np.unique(inputs.origin[rows], return_inverse=True)
-    return origins, issue, (inputs.target - inputs.origin)[rows]
-
-
-class Persistence:
-    """The load stays at its last known value."""
-
-    def rolling_forecast(self, backtest: Backtest, rows: np.ndarray) -> np.ndarray:
-        return np.zeros(rows.sum())
-
-
-class LastWeek:
-    """The load repeats that of the same hour a week earlier."""
-
-    def rolling_forecast(self, backtest: Backtest, rows: np.ndarray) -> np.ndarray:
-        inputs = backtest.inputs
-        return (inputs.level[inputs.known_day(7)] - inputs.last)[rows]
-
-
-class Operator:
-    """The system operator's own forecast, as the load's file gives it."""
-
-    def rolling_forecast(self, backtest: Backtest, rows: np.ndarray) -> np.ndarray:
-        inputs = backtest.inputs
-        return (np.log(inputs.frame["operator"].to_numpy()[inputs.target]) - inputs.last)[rows]
-
-
 @dataclass
-class Recursive:
-    """An hour-ahead regressor on the paper's inputs, fed its own forecasts to reach further."""
+class Baseline:
+    """A load forecast that needs no fitting: "persistence", "last_week" or "operator".
 
-    regressor: Any
+    They repeat the last known load, the same hour a week earlier, and the operator's forecast in the load's file.
+    """
+
+    name: str
 
     def rolling_forecast(self, backtest: Backtest, rows: np.ndarray) -> np.ndarray:
         inputs = backtest.inputs
-        load = np.exp(inputs.level)
-        X = paper_inputs(inputs.frame.assign(load=load), inputs.country).ffill().bfill().to_numpy(float)
-        measured = np.flatnonzero(observed_load(inputs.frame).notna())[max(LAGS.values()) :]
-        forecast = np.empty(len(rows))
-        refits = backtest.last_refit(rows)
-        for refit in np.unique(refits[rows]):
-            past = measured[measured < refit]
-            fitted = clone(self.regressor).fit(X[past], load[past])
-            stretch = rows & (refits == refit)
-            origins, issue, leads = _issues(backtest, stretch)
-            forecast[stretch] = self._paths(fitted, X, origins, leads.max() + 1)[issue, leads]
-        return np.log(forecast[rows].clip(1e-9)) - inputs.last[rows]
-
-    @staticmethod
-    def _paths(fitted: Any, X: np.ndarray, origins: np.ndarray, hours: int) -> np.ndarray:
-        paths = np.zeros((len(origins), hours))
-        for lead in range(hours):
-            step = X[np.minimum(origins + lead, len(X) - 1)]
-            for column, lag in enumerate(LAGS.values()):
-                if lag <= lead:
-                    step[:, column] = paths[:, lead - lag]
-            paths[:, lead] = fitted.predict(step)
-        return paths
+        if self.name == "persistence":
+            level = inputs.last
+        elif self.name == "last_week":
+            level = inputs.level[inputs.known_day(7)]
+        elif self.name == "operator":
+            level = np.log(inputs.frame["operator"].to_numpy()[inputs.target])
+        else:
+            raise InputError(f"There is no baseline {self.name!r}. Choose persistence, last_week or operator.")
+        return (level - inputs.last)[rows]
 
 
 @dataclass
@@ -102,7 +58,7 @@ class Mstl:
 
     def rolling_forecast(self, backtest: Backtest, rows: np.ndarray) -> np.ndarray:
         level = backtest.inputs.level
-        origins, issue, leads = _issues(backtest, rows)
+        origins, issue, leads = backtest.issues(rows)
         paths = [self._path(level[max(0, origin - 168 * self.weeks) : origin], leads.max() + 1) for origin in origins]
         return np.array(paths)[issue, leads] - backtest.inputs.last[rows]
 
@@ -114,9 +70,12 @@ class Chronos:
     every: int = 1
     context: int = 2048
 
+    def __post_init__(self) -> None:
+        chronos_pipeline()  # a missing extra stops the run here, before any fit
+
     def rolling_forecast(self, backtest: Backtest, rows: np.ndarray) -> np.ndarray:
-        load = observed_load(backtest.inputs.frame).to_numpy()
-        origins, issue, leads = _issues(backtest, rows)
+        load = backtest.inputs.observed.to_numpy()
+        origins, issue, leads = backtest.issues(rows)
         histories = [load[max(0, origin - self.context) : origin] for origin in origins[:: self.every]]
         paths = np.full((len(origins), leads.max() + 1), np.nan)
         paths[:: self.every] = chronos_forecasts(histories, paths.shape[1])

@@ -14,6 +14,7 @@ names:
   falling_rate: Falling learning rate, larger batches
   recommended: Recommended
   same_refits: Ours, held to the same refits
+  same_days: Ours, on the same days
   last_week: Same hour last week
   hourly_ridge: Ridge for each hour
   gradient_boosting: Gradient boosting
