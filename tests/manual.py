@@ -13,5 +13,5 @@ def examples(language):
 
 def cell_entries():
     """For each notebook, the dict to add to, the import and the entry."""
-    rows = re.findall(r"(?m)^\| (\d\d) \| `(\w+)` \| `(.+)` \| `(.+)` \|$", PAGE)
+    rows = re.findall(r"(?m)^\| (\d\d[a-z]?) \| `(\w+)` \| `(.+)` \| `(.+)` \|$", PAGE)
     return {number: entry for number, *entry in rows}

@@ -30,9 +30,13 @@ def kernel(tmp_path_factory):
     with Live(top) as live:
         live.out = top / "out"
         reading = {"meters": "meters.csv", "meters_timezone": "UTC", "meters_unit": "kWh"}
+        live.send("from clusterwise import Notebook\nNotebook.plot = lambda *_, **__: None")  # drawing is slow
         assert live.open(BUNDLED / "notebooks/06_prepare_meters.ipynb", out="out", **reading).run() is None
         live.send("%reset -f")
-        settings = {"evidence_reports": ["other"], "portfolio_segments": 2, "out": "out"}
+        segments = {"meters_representation": "week", "meters_clusters": 2, "meters_map_side": 3}
+        assert live.open(BUNDLED / "notebooks/07_som_segmentation.ipynb", out="out", **segments).run() is None
+        live.send("%reset -f")
+        settings = {"planted_days": 56, "evidence_reports": ["other"], "portfolio_segments": 2, "out": "out"}
         assert live.open(BUNDLED / "notebooks/11_when_clustering_helps.ipynb", **settings).run() is None
         yield live
 
@@ -60,8 +64,8 @@ def test_segments_with_their_own_rules_beat_the_whole_and_random_groups(kernel):
 def test_no_forecast_uses_its_own_day_or_a_later_one(kernel):
     changed_from = 24 * 250
     outputs = kernel.send(
-        f"later = readings.copy(); later.iloc[{changed_from}:] *= 3\n"
-        "a, b = (forecast_by_group(x, np.arange(12) % 2, 24 * 210) for x in (readings, later))\n"
+        f"a = forecast_by_group(np.arange(12) % 2)\nhourly.iloc[{changed_from}:] *= 3\n"
+        "b = forecast_by_group(np.arange(12) % 2)\n"
         "print(24 * 210 + np.flatnonzero(a != b)[0])"
     )
     assert int(outputs[0]["text"]) == changed_from + 24
@@ -70,4 +74,6 @@ def test_no_forecast_uses_its_own_day_or_a_later_one(kernel):
 def test_other_reports_join_the_evidence(kernel):
     row = table(kernel, "clustering_evidence", "case").loc["Made up"]
     assert (row["study"], row["gain"], row["detectable"]) == ("other", -3, pytest.approx(2.8))
-    assert "of 1 tests, 0 found a gain and 1 a loss" in (kernel.out / "README.md").read_text(encoding="utf-8")
+    assert row["verdict"] == "worse"
+    counts = table(kernel, "clustering_summary", "topic")[["tests", "gains", "losses"]]
+    assert counts.to_numpy().tolist() == [[1, 0, 1], [1, 1, 0]]  # the gain over random groups is not counted

@@ -10,12 +10,12 @@ from tests.kernel import Live, snapshot
 from tests.manual import cell_entries, examples
 from tests.planted import run, write_inputs
 
-CHAINS = [("01", "02", "03", "04", "05"), ("06", "07", "08", "11"), ("09", "10")]
+CHAINS = [("01", "02", "03", "04", "05", "05a"), ("06", "07", "08", "08a", "11"), ("09", "10", "10a")]
 SHOWN_IN = {
     "04": ["load_scores", "load_tests"],
-    "05": ["ahead_scores", "ahead_tests"],
+    "05a": ["ahead_scores", "ahead_tests"],
     "07": ["segment_scores"],
-    "10": ["sales_ahead_scores"],
+    "10a": ["sales_ahead_scores"],
 }
 RERUN_CELLS = 8
 

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import zipfile
 from urllib.parse import unquote
 
 import pandas as pd
@@ -40,7 +41,8 @@ def text(path):
 
 def test_every_notebook_ran_cleanly(out):
     executed = {path.name: text(path) for path in out.glob("notebooks/*.ipynb")}
-    assert sorted(name[:2] for name in executed) == [f"{number:02}" for number in range(1, 13)]
+    numbers = {name.partition("_")[0] for name in executed}
+    assert numbers >= {"05a", "08a", "10a", *(f"{number:02}" for number in range(1, 13))}
     assert [name for name, content in executed.items() if re.search(r'"stderr"|\.clusterwise|it/s\]', content)] == []
 
 
@@ -56,8 +58,8 @@ def test_the_manuals_models_and_notebook_are_in_the_results(out):
 def test_the_evidence_gathers_every_notebooks_gains(out):
     gains = pd.concat(map(pd.read_csv, out.glob("tables/*_clustering_gain.csv"))).dropna(subset="gain")
     evidence = table(out, "clustering_evidence")
-    assert evidence["topic"].nunique() == 5
-    assert sorted(evidence["gain"][:-4]) == pytest.approx(sorted(gains["gain"]))
+    assert evidence["topic"].nunique() == 4
+    assert sorted(evidence["gain"]) == pytest.approx(sorted(gains["gain"]))
 
 
 def test_users_text_stays_text(out):
@@ -75,13 +77,15 @@ def test_no_link_is_dead(out):
             if not ((page.parent / path).exists() if path else soup.find(id=anchor)):
                 dead.append((page.name, link["href"]))
     assert dead == []
-    assert text(out / "index.html").count("data:image/png") == len(list(out.glob("figures/*.pdf"))) > 35
+    assert (
+        text(out / "index.html").count("data:image/png") == len(list(out.glob("figures/*.pdf"))) + 1 > 35
+    )  # one is shown twice
 
 
 def test_readers_see_no_code_names(out):
     report = BeautifulSoup(text(out / "index.html"), "html.parser")
     seen = " ".join(cell.get_text() for cell in report.select("th, td"))
-    prose = " ".join(part.get_text() for part in report.select("dt, dd, figcaption"))
+    prose = " ".join(part.get_text() for part in report.select("h3, p, figcaption"))
     assert set(re.findall(r"\b[a-z]+(?:_[a-z0-9]+)+\b", seen)) == set()
     assert set(re.findall(r"\b(?:kmeans|fcm|plain|one_for|own)_\w+", prose)) == set()
 
@@ -103,6 +107,21 @@ def test_every_table_fits_the_page_and_the_manuscript_compiles(out, tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", r"\def\run{run}\input{example}"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace", check=False)
     assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout[-1500:]
+
+
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="pandoc is not installed")
+def test_pandoc_makes_a_word_document_with_the_tables_and_figures(out, tmp_path):
+    subprocess.run(["pandoc", "README.md", "-f", "gfm", "-o", tmp_path / "report.docx"], cwd=out, check=True)
+    with zipfile.ZipFile(tmp_path / "report.docx") as word:
+        document = word.read("word/document.xml").decode()
+    assert document.count("<pic:pic") == len(list(out.glob("figures/*.png")))
+    assert document.count("<w:tbl>") == len(re.findall(r"(?m)^\|-", text(out / "README.md"))) > 25
+
+
+def test_every_link_to_a_table_leads_to_its_rows(out):
+    report = BeautifulSoup(text(out / "index.html"), "html.parser")
+    linked = [report.find(id=link["href"][1:]) for link in report.select('a[href^="#table-"]')]
+    assert len(linked) > 20 and [figure["id"] for figure in linked if not figure.select("tbody tr")] == []
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")

@@ -1,5 +1,6 @@
 # The names that readers see. CSV files keep the code names.
 names:
+  by_segment: Forecasting by segment
   linear: Linear regression
   small_network: Small network
   large_network: Large network

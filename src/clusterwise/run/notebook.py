@@ -1,31 +1,24 @@
-"""What a notebook uses to hand results on, and to show and save its figures, tables and findings."""
+"""What a notebook uses to read its input, to hand results on, and to put them in the results folder."""
 
 import fnmatch
-import html
 import json
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import matplotlib as mpl
 import pandas as pd
-from IPython.display import HTML, Image, Markdown, display
+from IPython.display import Markdown, display
 
-from clusterwise.data.catalogue import Source
 from clusterwise.data.inputs import Input, read_input
 from clusterwise.data.meters import Meters
-from clusterwise.data.reading import Reading
 from clusterwise.errors import InputError
 from clusterwise.estimators import described, rebuilt
-from clusterwise.files import checksum, digest, relative, top_folder, write_json
-from clusterwise.report import figures, tables
+from clusterwise.files import digest, relative, top_folder, write_json
+from clusterwise.report.exhibits import Exhibits, file_name
 from clusterwise.report.records import Record, contents, read_records
-from clusterwise.report.style import STYLES
-from clusterwise.report.templating import template
-from clusterwise.report.text import markdown_caption, markdown_text
+from clusterwise.report.text import markdown_text
 from clusterwise.run import basis, hooks, kernel
 from clusterwise.run.draft import Draft, Output, new_place
 from clusterwise.run.folder import CACHE
@@ -38,23 +31,17 @@ _MOST_NOTES = 10
 _METERS = "data/meters"  # their parts, which are too many to save twice
 
 
-def _file_name(name: str) -> str:
-    if not name or name.startswith(".") or not all(letter.isalnum() or letter in "-_." for letter in name):
-        raise InputError(f"{name!r} cannot name a file. Use letters, digits, - and _.")
-    return name
-
-
-class Notebook:
+class Notebook(Exhibits):
     """One notebook's results. Any cell may run again, and the results folder changes only in `finish`.
 
     `namespace` is the notebook's `globals()`, whose parameters are checked and put in their plain form.
     """
 
     def __init__(self, stage: str, namespace: dict[str, Any]) -> None:
-        self._session = hooks.start(_file_name(stage), namespace)
+        self._session = hooks.start(file_name(stage), namespace)
         self.stage = self._session.stage
         self._borrowed: dict[str, str] = {}  # the cells of other notebooks that have run here
-        mpl.rcParams.update(STYLES[self._style].rc())
+        super().__init__()
 
     @property
     def out(self) -> Path:
@@ -65,8 +52,11 @@ class Notebook:
         return self._session.draft
 
     @property
-    def _style(self) -> str:
-        return self._session.parameters.get("figure_style") or "thesis"
+    def _parameters(self) -> dict[str, Any]:
+        return self._session.parameters
+
+    def _new_place(self) -> Path:
+        return new_place(self.out)
 
     def _keep(self, kind: str, name: str, content: Any = None, place: Path | None = None) -> None:
         hooks.check(self._session)
@@ -102,23 +92,6 @@ class Notebook:
             self.say(*notes)
         return given
 
-    def read_from(self, *sources: Source) -> None:
-        """Record the inputs' checksums, and credit those from the catalogue."""
-        for source in sources:
-            common = os.path.commonpath([file.absolute().parent for file in source.files])
-            sums = {file.absolute().relative_to(common).as_posix(): checksum(file) for file in source.files}
-            entry = {"credit": source.credit, "terms": source.terms, "sha256": sums}
-            self._session.sources[source.name] = entry
-        for credit, terms in {source.credit: source.terms for source in sources if source.credit}.items():
-            self.say(f"Data: {credit} (terms: {terms}).")
-
-    def understood(self, name: str, **readings: Reading | None) -> None:
-        """Show how the inputs were read, as `clusterwise check` does."""
-        given = {kind: reading for kind, reading in readings.items() if reading}
-        facts = pd.DataFrame({kind: reading.summary() for kind, reading in given.items()}).rename_axis("what")
-        notes = dict.fromkeys(note for reading in given.values() for note in reading.notes)
-        self.table(name, facts, " ".join(["How the input was read.", *list(notes)[:10]]))
-
     def path(self, name: str) -> Path:
         """Where to write a file or folder that will end up as `name` in the results folder."""
         place = new_place(self.out)
@@ -135,7 +108,7 @@ class Notebook:
     def save(self, name: str, content: Any) -> None:
         """Hand a table, the meters, an unfitted model or a dict of settings and models on to later notebooks."""
         place = new_place(self.out)
-        stem = place / "data" / _file_name(name)
+        stem = place / "data" / file_name(name)
         stem.parent.mkdir()
         if isinstance(content, pd.DataFrame | pd.Series):
             pd.DataFrame(content).to_parquet(f"{stem}.parquet")
@@ -219,91 +192,12 @@ class Notebook:
             path.with_suffix(".partial").replace(path)
         return pd.read_parquet(path)
 
-    def say(self, *sentences: str) -> None:
-        if any(sentences):
-            display(Markdown(markdown_text(" ".join(filter(None, sentences)))))
-
-    def finding(
-        self,
-        question: str,
-        *answer: Any,
-        see: str | list[str] | None = None,
-        attention: bool = False,
-        headline: bool = False,
-    ) -> None:
-        """Answer a question in the report. `see` names the figures and tables that show it.
-
-        The report's first screen and the command give the `headline` answers, and those that need `attention`.
-        """
-        text = " ".join(filter(None, map(str, answer)))
-        shown_by = [see] if isinstance(see, str) else list(see or [])
-        self._keep(
-            "finding", question, {"text": text, "see": shown_by, "attention": bool(attention), "headline": headline}
-        )
-        display(Markdown(f"**{markdown_text(question)}** {markdown_text(text)}"))
-
-    def numbers(self, values: dict[str, Any]) -> None:
-        """Headline numbers, for numbers.json and the LaTeX macros."""
-        for name, value in values.items():
-            if not pd.isna(value):
-                self._keep("number", name, value.item() if hasattr(value, "item") else value)
-
-    def claim(self, name: str, ours: str, holds: Any) -> None:
-        """Our result on a claim in data/published. `holds` may be "inconclusive", or None if these data cannot say."""
-        self._keep("claim", name, {"ours": ours, "holds": holds if holds in (None, "inconclusive") else bool(holds)})
-
-    def show(self, table: pd.DataFrame, rows: int = 12) -> None:
-        display(HTML(template("table.html").render(table=tables.preview(table, rows))))
-
-    def table(
-        self, name: str, table: pd.DataFrame, caption: str, long: bool = False, columns: list[str] | None = None
-    ) -> None:
-        """Save and show a table. Pages show five rows of a `long` one, and only the `columns` given."""
-        table = table.reset_index(drop=table.index.names == [None] and table.index.dtype == int)
-        shown = table[columns] if columns else table
-        place = new_place(self.out)
-        tables.write_csv(table, place / f"tables/{_file_name(name)}.csv")
-        self._keep("table", name, {"caption": caption, "linked_only": long, **tables.preview(shown)}, place)
-        display(Markdown(markdown_caption(caption)))
-        self.show(shown, 5 if long else tables.SHOWN_ROWS)
-
-    def figure(self, name: str, figure: Any, caption: str) -> None:
-        """Style, save and show any matplotlib figure, or the one that a seaborn grid or an axes belongs to."""
-        from matplotlib import pyplot
-
-        figure = figure.figure
-        pyplot.close(figure)  # Jupyter would show it a second time
-        place = new_place(self.out)
-        with figures.font_advice(self.say):
-            figures.keep_drawing(figure, _file_name(name), place)
-        self._show_figure(name, {"kind": figures.DRAWN, "caption": caption}, place)
-
-    def plot(self, name: str, kind: str, data: pd.DataFrame, caption: str, **options: Any) -> None:
-        """Draw a tidy table as one of the shared kinds in `report.plots`, and save and show it."""
-        place = new_place(self.out)
-        figures.keep_table(data, _file_name(name), place)
-        self._show_figure(name, {"kind": kind, "options": options, "caption": caption}, place)
-
-    def _show_figure(self, name: str, about: dict[str, Any], place: Path) -> None:
-        with figures.font_advice(self.say):
-            png = figures.draw(name, about, place, self._style, bool(self._session.parameters.get("figure_svg")))[0]
-        self._keep("figure", name, about, place)
-        display(Image((place / png).read_bytes(), width=int(110 * STYLES[self._style].width), alt=name))
-        display(Markdown(markdown_caption(about["caption"])))
-
     def links(self, pages: dict[str, str]) -> None:
         """Link to files of the results, by title. Inside JupyterLab, the report's own links to them cannot work."""
         orders = self._session.orders
         start = ".." if orders else relative(self.out)  # the command's executed copy lies inside the results
         listed = (f"[{markdown_text(title)}]({quote(f'{start}/{name}')})" for title, name in pages.items())
         display(Markdown(f"Open {', '.join(listed)}."))
-
-    def show_page(self, page: str) -> None:
-        """Show a whole web page in the notebook, with its own styles."""
-        frame = (
-            f'<div><iframe srcdoc="{html.escape(page)}" style="width: 100%; height: 50rem; border: 0"></iframe></div>'
-        )
-        display(HTML(frame))
 
     def finish(self) -> None:
         """Put this notebook's results in the results folder, and bring its report up to date."""

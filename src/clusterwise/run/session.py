@@ -48,9 +48,12 @@ class Session:
 
     @property
     def kind(self) -> str | None:
-        """The main input that the notebook works on, if it says so."""
-        said = self.draft.file.role.input
-        return said if said in MAIN_INPUTS else None
+        """The main input that the notebook works on, by its own word or by that of those it needs."""
+        role = self.draft.file.role
+        earlier = numbered()
+        while role.input not in MAIN_INPUTS and role.needs and role.needs[0] in earlier:
+            role = earlier.pop(role.needs[0]).role
+        return role.input if role.input in MAIN_INPUTS else None
 
     def set_up(self) -> None:
         if package_checksum() != basis.LOADED_PACKAGE:

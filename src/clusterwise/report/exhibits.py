@@ -1,0 +1,123 @@
+"""How a notebook shows its findings, tables and figures, and keeps them for the report."""
+
+import html
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import pandas as pd
+from IPython.display import HTML, Image, Markdown, display
+
+from clusterwise.errors import InputError
+from clusterwise.report import figures, tables
+from clusterwise.report.style import STYLES
+from clusterwise.report.templating import template
+from clusterwise.report.text import markdown_caption, markdown_text
+
+
+def file_name(name: str) -> str:
+    if not name or name.startswith(".") or not all(letter.isalnum() or letter in "-_." for letter in name):
+        raise InputError(f"{name!r} cannot name a file. Use letters, digits, - and _.")
+    return name
+
+
+class Exhibits(ABC):
+    def __init__(self) -> None:
+        mpl.rcParams.update(STYLES[self._style].rc())
+
+    @property
+    @abstractmethod
+    def _parameters(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def _new_place(self) -> Path:
+        """An empty folder for one exhibit's files."""
+
+    @abstractmethod
+    def _keep(self, kind: str, name: str, content: Any = None, place: Path | None = None) -> None: ...
+
+    @property
+    def _style(self) -> str:
+        return self._parameters.get("figure_style") or "thesis"
+
+    def say(self, *sentences: str) -> None:
+        """Show sentences in the notebook alone."""
+        if any(sentences):
+            display(Markdown(markdown_text(" ".join(filter(None, sentences)))))
+
+    def finding(
+        self,
+        question: str,
+        *answer: Any,
+        see: str | list[str] | None = None,
+        attention: bool = False,
+        headline: bool = False,
+    ) -> None:
+        """Answer a question in the report. `see` names the figures and tables that show it.
+
+        The report's first screen and the command give the `headline` answers, and those that need `attention`.
+        """
+        text = " ".join(filter(None, map(str, answer)))
+        shown_by = [see] if isinstance(see, str) else list(see or [])
+        self._keep(
+            "finding", question, {"text": text, "see": shown_by, "attention": bool(attention), "headline": headline}
+        )
+        display(Markdown(f"**{markdown_text(question)}** {markdown_text(text)}"))
+
+    def numbers(self, values: dict[str, Any]) -> None:
+        """Headline numbers, for numbers.json and the LaTeX macros."""
+        for name, value in values.items():
+            if not pd.isna(value):
+                self._keep("number", name, value.item() if hasattr(value, "item") else value)
+
+    def claim(self, name: str, ours: str, holds: Any) -> None:
+        """Our result on a claim in data/published. `holds` may be "inconclusive", or None if these data cannot say."""
+        self._keep("claim", name, {"ours": ours, "holds": holds if holds in (None, "inconclusive") else bool(holds)})
+
+    def show(self, table: pd.DataFrame, rows: int = 12) -> None:
+        """Show a table's first rows in the notebook alone."""
+        display(HTML(template("table.html").render(table=tables.preview(table, rows))))
+
+    def table(
+        self, name: str, table: pd.DataFrame, caption: str, long: bool = False, columns: list[str] | None = None
+    ) -> None:
+        """Save and show a table. Pages show five rows of a `long` one, and only the `columns` given."""
+        table = table.reset_index(drop=table.index.names == [None] and table.index.dtype == int)
+        shown = table[columns] if columns else table
+        place = self._new_place()
+        tables.write_csv(table, place / f"tables/{file_name(name)}.csv")
+        self._keep("table", name, {"caption": caption, "linked_only": long, **tables.preview(shown)}, place)
+        display(Markdown(markdown_caption(caption)))
+        self.show(shown, 5 if long else tables.SHOWN_ROWS)
+
+    def figure(self, name: str, figure: Any, caption: str) -> None:
+        """Style, save and show any matplotlib figure, or the one that a seaborn grid or an axes belongs to."""
+        from matplotlib import pyplot
+
+        figure = figure.figure
+        pyplot.close(figure)  # Jupyter would show it a second time
+        place = self._new_place()
+        with figures.font_advice(self.say):
+            figures.keep_drawing(figure, file_name(name), place)
+        self._show_figure(name, {"kind": figures.DRAWN, "caption": caption}, place)
+
+    def plot(self, name: str, kind: str, data: pd.DataFrame, caption: str, **options: Any) -> None:
+        """Draw a tidy table as lines, bars, differences or a fan, and save and show it."""
+        place = self._new_place()
+        figures.keep_table(data, file_name(name), place)
+        self._show_figure(name, {"kind": kind, "options": options, "caption": caption}, place)
+
+    def _show_figure(self, name: str, about: dict[str, Any], place: Path) -> None:
+        with figures.font_advice(self.say):
+            png = figures.draw(name, about, place, self._style, bool(self._parameters.get("figure_svg")))[0]
+        self._keep("figure", name, about, place)
+        display(Image((place / png).read_bytes(), width=int(110 * STYLES[self._style].width), alt=name))
+        display(Markdown(markdown_caption(about["caption"])))
+
+    def show_page(self, page: str) -> None:
+        """Show a whole web page in the notebook, with its own styles."""
+        frame = (
+            f'<div><iframe srcdoc="{html.escape(page)}" style="width: 100%; height: 50rem; border: 0"></iframe></div>'
+        )
+        display(HTML(frame))
