@@ -16,6 +16,7 @@ _PACKAGE = Path(__file__).parent
 # A wheel carries notebooks/ and data/ inside the package; a checkout has them at its top.
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
 DATA = BUNDLED / "data"
+_MOST_FAULTS = 50
 BACKSLASH_HINT = "Inside double quotes, a backslash starts a special character. Write the path with / instead."
 
 
@@ -106,18 +107,27 @@ def published() -> dict[str, Any]:
 
 
 def validated(kind: Any, value: Any, where: str) -> Any:
-    """Convert `value` to the type `kind`, or say in one sentence which field is wrong."""
+    """Convert `value` to the type `kind`, or say which fields are wrong, a line for each."""
     try:
         return TypeAdapter(kind).validate_python(value)
     except ValidationError as error:
-        # A misspelt field also makes the right one missing; the misspelling is the cause.
-        first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-        place = " > ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
-        problem = first["msg"].removeprefix("Value error, ")
-        if first["type"] == "extra_forbidden":
+        raise InputError("\n".join(f"{where}{fault}" for fault in _faults(error)[:_MOST_FAULTS])) from None
+
+
+def _faults(error: ValidationError) -> list[str]:
+    # A misspelt field also makes the right one missing; the misspelling is the cause.
+    misspelt = {own["loc"][:-1] for own in error.errors() if own["type"] == "extra_forbidden"}
+    faults = []
+    for own in error.errors():
+        place = " > ".join(str(part + 1 if isinstance(part, int) else part) for part in own["loc"])
+        problem = own["msg"].removeprefix("Value error, ")
+        if own["type"] == "extra_forbidden":
             problem = "unknown field; correct or remove it"
-        elif first["type"] == "missing":
+        elif own["type"] == "missing":
+            if own["loc"][:-1] in misspelt:
+                continue
             problem = "this field is required; add it"
-        elif isinstance(first["input"], str | int | float):
-            problem += f" (got {first['input']!r})"
-        raise InputError(f"{where}{', ' + place if place else ''}: {problem}.") from None
+        elif isinstance(own["input"], str | int | float):
+            problem += f" (got {own['input']!r})"
+        faults.append(f"{', ' + place if place else ''}: {problem}.")
+    return faults

@@ -56,7 +56,15 @@ REQUIRED = {
     *("seed", "load_seeds", "load_epochs", "load_networks", "load_refit_days", "load_issue_time"),
     *("meters_sample", "meters_representation", "meters_training", "meters_clusters", "meters_subclusters"),
     *("spot_averaging", "prices_alignment", "shift_share", "sales_horizon", "sales_fuzzifier", "sales_seeds"),
-    *("planted_seeds", "portfolio_segments", "load_step_minutes", "load_days", "design_windows", "sales_service_level"),
+    *(
+        "planted_seeds",
+        "portfolio_segments",
+        "foresight_homes",
+        "load_step_minutes",
+        "load_days",
+        "design_windows",
+        "sales_service_level",
+    ),
 }
 
 _Count = Annotated[int, Field(ge=1)]
@@ -104,6 +112,7 @@ TYPES: dict[str, Any] = {
     "design_price_ratio": Annotated[float, Field(ge=1)],
     "design_worst_increase": Annotated[float, Field(ge=0)],
     "band_prices": Annotated[dict[str, Annotated[float, Field(gt=0)]], BeforeValidator(_from_yaml)],
+    "foresight_homes": Annotated[int, Field(ge=0)],
     "design_windows": Annotated[int, Field(ge=1, le=6)],
     "planted_days": Annotated[int, Field(ge=28, le=3650)],
     "portfolio_segments": _Clusters,

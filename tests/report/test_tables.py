@@ -21,4 +21,22 @@ def test_readers_see_display_names_and_users_own_names():
 def test_a_spreadsheet_runs_no_formula_from_a_csv(tmp_path):
     table = pd.DataFrame({"=name": ["=1+1", None], "kind": pd.Categorical(["@a", "b"]), "value": [-1.5, 2]})
     tables.write_csv(table, tmp_path / "table.csv")
-    assert (tmp_path / "table.csv").read_text().splitlines() == ["'=name,kind,value", "'=1+1,'@a,-1.5", ",b,2.0"]
+    assert (tmp_path / "table.csv").read_text().splitlines() == ["'=name,kind,value", "'=1+1,'@a,-1.5", ",b,2"]
+
+
+def test_a_csv_in_parts_reads_back_as_pandas_would_write_it(tmp_path):
+    table = pd.DataFrame(
+        {
+            "time": pd.date_range("2021-03-28", periods=4, freq="h", tz="Europe/Athens"),
+            "day": pd.date_range("2021-01-01", periods=4),
+            "month": pd.period_range("2021-01", periods=4, freq="M"),
+            "name": ['a "b", c', "two\nlines", None, "d"],
+            "sure": [True, False, True, True],
+            "mixed": [-1.5, "x", None, 2],
+            "count": pd.array([1, None, 3, 4], "Int64"),
+            "value": [0.1 + 0.2, None, 1e-9, 1e20],
+        }
+    )
+    tables.write_csv([table[:0], table[:3], table[3:]], tmp_path / "ours.csv")
+    table.to_csv(tmp_path / "theirs.csv", index=False)
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "ours.csv"), pd.read_csv(tmp_path / "theirs.csv"))

@@ -76,6 +76,16 @@ def test_a_later_notebooks_page_stands_only_as_long_as_its_results_do(out):
     assert run("run", "--only", "20", **HOME) == 0 and text(out / "customers/a.html") == "08_last"
 
 
+def test_two_notebooks_may_hand_on_the_same_name_but_not_share_a_table(out, capsys):
+    write_notebook(
+        Path("notebooks/08_last.ipynb"), "", SETUP.format("08"), 'nb.save("scaled", {"value": 0})\nnb.finish()'
+    )
+    assert run("run", "--only", "08", "--only", "20", **HOME) == 0 and "**Mine?** 20." in text(out / "README.md")
+    cell = 'nb.table("sizes", pd.DataFrame({"a": [1]}), "")\nnb.finish()'
+    write_notebook(Path("notebooks/08_last.ipynb"), "", SETUP.format("08"), cell)
+    assert run("run", "--only", "08", **HOME) == 1 and "07 has a table called 'sizes'" in capsys.readouterr().err
+
+
 def test_a_failure_leaves_earlier_results_whole(out, capsys):
     before = snapshot(out)
     write_notebook(Path("notebooks/08_last.ipynb"), "", "from clusterwise.errors import *", 'raise InputError("Bad.")')

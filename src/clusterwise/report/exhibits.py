@@ -79,17 +79,18 @@ class Exhibits(ABC):
         """Show a table's first rows in the notebook alone."""
         display(HTML(template("table.html").render(table=tables.preview(table, rows))))
 
-    def table(
-        self, name: str, table: pd.DataFrame, caption: str, long: bool = False, columns: list[str] | None = None
-    ) -> None:
-        """Save and show a table. Pages show five rows of a `long` one, and only the `columns` given."""
-        table = table.reset_index(drop=table.index.names == [None] and table.index.dtype == int)
-        shown = table[columns] if columns else table
+    def table(self, name: str, table: Any, caption: str, long: bool = False, columns: list[str] | None = None) -> None:
+        """Save and show a table, or a list of its parts. Pages show five rows of a `long` one, and only `columns`."""
+        parts = table if isinstance(table, list) else [table]
+        parts = [part.reset_index(drop=part.index.names == [None] and part.index.dtype == int) for part in parts]
+        first = next((part for part in parts if len(part)), parts[0])
+        shown = tables.preview(first[columns] if columns else first)
+        shown["more"] = sum(map(len, parts)) - len(shown["rows"])
         place = self._new_place()
-        tables.write_csv(table, place / f"tables/{file_name(name)}.csv")
-        self._keep("table", name, {"caption": caption, "linked_only": long, **tables.preview(shown)}, place)
+        tables.write_csv(parts, place / f"tables/{file_name(name)}.csv")
+        self._keep("table", name, {"caption": caption, "linked_only": long, **shown}, place)
         display(Markdown(markdown_caption(caption)))
-        self.show(shown, 5 if long else tables.SHOWN_ROWS)
+        display(HTML(template("table.html").render(table=tables.head(shown, 5) if long else shown)))
 
     def figure(self, name: str, figure: Any, caption: str) -> None:
         """Style, save and show any matplotlib figure, or the one that a seaborn grid or an axes belongs to."""

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from clusterwise.names import USERS_COLUMNS, heading, label
 
@@ -68,16 +70,34 @@ def for_people(shown: dict[str, Any]) -> dict[str, Any]:
     return shown | {"columns": [heading(name) for name in shown["columns"]], "rows": rows}
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    def inert(cell: Any) -> Any:  # a spreadsheet would run =1+1, and shows '=1+1 as text
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+def _inert(text: str) -> str:
+    """A spreadsheet would run =1+1, and shows '=1+1 as text."""
+    return f"'{text}" if text.startswith(tuple("=+-@\t\r")) else text
 
-    text = {
-        name: table[name].astype("category").map(inert) for name in table.select_dtypes(["str", "object", "category"])
-    }
+
+def _for_csv(column: pd.Series) -> pa.Array:
+    if column.dtype.kind in "iuf":
+        return pa.array(column, from_pandas=True)
+    codes, values = pd.factorize(column)
+    words = [
+        _inert(text) if isinstance(value, str) else text for value, text in zip(values, values.astype(str), strict=True)
+    ]
+    return pa.DictionaryArray.from_arrays(pa.array(codes, pa.int32(), mask=codes < 0), pa.array(words, pa.string()))
+
+
+def write_csv(table: pd.DataFrame | list[pd.DataFrame], path: Path) -> None:
+    """A table, or the parts of one that is too large to join."""
+    parts = table if isinstance(table, list) else [table]
+    header = [_inert(str(name)) for name in parts[0]]
+    columns = [[_for_csv(column) for _, column in part.items()] for part in parts]
+    texts = [column.dictionary for part in columns for column in part if isinstance(column, pa.DictionaryArray)]
+    words = "".join([*header, *(word for text in texts for word in text.to_pylist())])
+    quoting = "needed" if any(sign in words for sign in ',"\r\n') else "none"
+    options = csv.WriteOptions(include_header=False, quoting_style=quoting)
     path.parent.mkdir(parents=True, exist_ok=True)
-    header = [inert(str(name)) for name in table]
-    words = [*header, *(word for column in text.values() for word in column.unique())]
     # Without a byte order mark, Excel takes a CSV to be in the computer's own code page, and garbles accents.
-    encoding = "utf-8" if all(str(word).isascii() for word in words) else "utf-8-sig"
-    table.assign(**text).to_csv(path, index=False, header=header, encoding=encoding)
+    encoding = "utf-8" if words.isascii() else "utf-8-sig"
+    pd.DataFrame(columns=header).to_csv(path, index=False, encoding=encoding, lineterminator="\n")
+    with path.open("ab") as stream:
+        for part in columns:
+            csv.write_csv(pa.table(part, header), stream, options)

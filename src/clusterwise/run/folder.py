@@ -13,6 +13,7 @@ from clusterwise.report.records import PROVENANCE, read_provenance, read_records
 
 WAIT_SECONDS = 60  # for other notebooks of a papermill batch that finish at the same moment
 CACHE = ".clusterwise-cache"  # what an interrupted notebook can resume from
+OWN_FILES = "data/by_notebook"  # each one's pages and hand-offs; of a shared name, the last is put in its place
 _NEW = ".clusterwise-run"  # the coming results, until they are whole
 _OLD = ".clusterwise-old"  # the earlier results, while the new ones move in
 REPORT_FILES = ("README.md", "index.html", "numbers.json", "numbers.tex", "tables/scorecard.csv", PROVENANCE)

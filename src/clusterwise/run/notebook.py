@@ -21,7 +21,7 @@ from clusterwise.report.records import Record, contents, read_records
 from clusterwise.report.text import markdown_text
 from clusterwise.run import basis, hooks, kernel
 from clusterwise.run.draft import Draft, Output, new_place
-from clusterwise.run.folder import CACHE
+from clusterwise.run.folder import CACHE, OWN_FILES
 from clusterwise.run.inputs import account_of
 from clusterwise.run.project import number_of, numbered
 from clusterwise.run.publish import publish
@@ -103,13 +103,13 @@ class Notebook(Exhibits):
 
     def page(self, name: str, text: str) -> None:
         """Write a further page of the report. It takes the place of an earlier notebook's page of that name."""
-        self.path(f"data/pages/{self.stage}/{name}").write_text(text, encoding="utf-8")
+        self.path(f"{OWN_FILES}/{self.stage}/{name}").write_text(text, encoding="utf-8")
 
     def save(self, name: str, content: Any) -> None:
         """Hand a table, the meters, an unfitted model or a dict of settings and models on to later notebooks."""
         place = new_place(self.out)
-        stem = place / "data" / file_name(name)
-        stem.parent.mkdir()
+        stem = place / OWN_FILES / self.stage / "data" / file_name(name)
+        stem.parent.mkdir(parents=True)
         if isinstance(content, pd.DataFrame | pd.Series):
             pd.DataFrame(content).to_parquet(f"{stem}.parquet")
         elif isinstance(content, Meters):
@@ -203,6 +203,11 @@ class Notebook(Exhibits):
         """Put this notebook's results in the results folder, and bring its report up to date."""
         hooks.check(self._session)
         cell = self._draft.accept()
+        for stage, other in self._current().items():
+            names = {(output["kind"], output["name"]) for output in other["outputs"]} & self._draft.outputs().keys()
+            for kind, name in names:
+                if kind in ("table", "figure") and number_of(stage) != number_of(self.stage):
+                    raise InputError(f"Notebook {stage} has a {kind} called {name!r} too. Give this one another name.")
         record = publish(self._session, cell)
         self._session.last_cell = cell
         for kind in ("table", "figure"):

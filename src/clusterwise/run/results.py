@@ -48,8 +48,8 @@ def _write_report(scratch: Path, out: Path, about: dict[str, Any]) -> None:
         "inputs": {name: entry for record in current.values() for name, entry in record["inputs"].items()},
     } | about
     for stage in current:
-        own_pages = scratch / "data/pages" / stage
-        folder.link(folder.files_in(own_pages), own_pages, scratch)
+        own = scratch / folder.OWN_FILES / stage
+        folder.link(folder.files_in(own), own, scratch)
     notebook_pages.write_pages(sorted(scratch.glob("*/*.ipynb")))
     pages.write_pages(scratch, provenance, current, _notices(records, current, out))
     write_json(provenance | {"files": sorted({*folder.files_in(scratch), PROVENANCE})}, scratch / PROVENANCE)
