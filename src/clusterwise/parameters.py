@@ -85,7 +85,9 @@ TYPES: dict[str, Any] = {
     **dict.fromkeys(("load_timezone", "meters_timezone", "prices_timezone"), TimeZone),
     **dict.fromkeys(("test_start", "test_end", "meters_start", "meters_end"), date),
     **dict.fromkeys(("load_clusters", "meters_clusters", "meters_subclusters", "sales_clusters"), _Clusters),
-    **dict.fromkeys(("load_seeds", "load_epochs", "meters_epochs", "sales_seeds", "planted_seeds"), _Count),
+    **dict.fromkeys(
+        ("load_seeds", "load_epochs", "meters_epochs", "meters_refit_epochs", "sales_seeds", "planted_seeds"), _Count
+    ),
     **dict.fromkeys(("load_as_published", "load_convergence", "load_chronos", "sales_chronos"), bool),
     **dict.fromkeys(("figure_svg", "forecast_only"), bool),
     "seed": Annotated[int, Field(ge=0, le=2**31)],

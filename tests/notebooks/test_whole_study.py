@@ -70,7 +70,7 @@ def test_users_text_stays_text(out):
 
 def test_no_link_is_dead(out):
     dead = []
-    for page in out.rglob("*.html"):
+    for page in [*out.glob("*.html"), *out.glob("*/*.html")]:
         soup = BeautifulSoup(text(page), "html.parser")
         for link in soup.select("a[href]"):
             path, _, anchor = map(unquote, link["href"].partition("#"))

@@ -204,8 +204,8 @@ class Notebook(Exhibits):
         hooks.check(self._session)
         cell = self._draft.accept()
         for stage, other in self._current().items():
-            names = {(output["kind"], output["name"]) for output in other["outputs"]} & self._draft.outputs().keys()
-            for kind, name in names:
+            shared = {(output["kind"], output["name"]) for output in other["outputs"]} & self._draft.outputs().keys()
+            for kind, name in shared:
                 if kind in ("table", "figure") and number_of(stage) != number_of(self.stage):
                     raise InputError(f"Notebook {stage} has a {kind} called {name!r} too. Give this one another name.")
         record = publish(self._session, cell)
