@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -29,6 +30,13 @@ def test_an_input_and_its_results_on_different_drives(forecast, monkeypatch):
     monkeypatch.setattr(os.path, "relpath", across_drives)
     assert forecast() == 0
     assert Path(json.loads(Path("next/provenance.json").read_bytes())["parameters"]["sales"]).samefile("home.csv")
+
+
+def test_kernels_start_without_forking_and_without_running_the_callers_script(out):
+    script = "from clusterwise import cli\nfrom clusterwise.run import launch\nlaunch.START_METHOD = 'spawn'\n"
+    Path("mine.py").write_text(script + "raise SystemExit(cli.main('run --only 06 -p meters home.csv'.split()))")
+    done = subprocess.run([sys.executable, "mine.py"], capture_output=True, text=True, timeout=120, check=False)
+    assert (done.returncode, done.stderr, done.stdout.count("Done")) == (0, "", 1)
 
 
 def test_output_redirected_in_the_western_code_page(forecast, monkeypatch):

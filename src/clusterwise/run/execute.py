@@ -3,22 +3,18 @@
 import json
 import logging
 import re
-import sys
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 from pathlib import Path
 
 import nbformat
 import papermill
-import psutil
-from jupyter_client.kernelspec import KernelSpec
-from jupyter_client.manager import AsyncKernelManager
 from tqdm import tqdm
 
 from clusterwise.files import relative, write_json
 from clusterwise.run.jobs import Job, NotebookFailed, unexpected
-from clusterwise.work import ONE_THREAD, jobs
+from clusterwise.run.launch import Kernel, launching
+from clusterwise.work import jobs
 
 
 def _cause(error: BaseException) -> str:
@@ -29,22 +25,12 @@ def _cause(error: BaseException) -> str:
     return re.sub(r"\x1b\[[\d;]*m", "", cause)  # without colour codes
 
 
-def _execute(job: Job, kernels: list[AsyncKernelManager]) -> None:
-    class OwnPython(AsyncKernelManager):
-        """Starts this interpreter, whatever kernels the user has registered."""
+def _execute(job: Job, kernels: list[Kernel]) -> None:
+    class OwnKernel(Kernel):  # papermill wants a class
+        def __init__(self, **_: object) -> None:
+            super().__init__(job.environment | {"CLUSTERWISE_JOBS": str(job.workers)})
+            kernels.append(self)
 
-        @property
-        def kernel_spec(self) -> KernelSpec:
-            if self not in kernels:
-                kernels.append(self)
-            launcher = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-            quiet = ["--log-level=CRITICAL", "--HistoryManager.enabled=False"]
-            # Looking for cycles every 700 objects, as Python does, takes a tenth of the time of imports and figures.
-            fewer_collections = ["--IPKernelApp.exec_lines=import gc; gc.set_threshold(20_000)"]
-            return KernelSpec(argv=launcher + quiet + fewer_collections, language="python", env=environment)
-
-    settings = ONE_THREAD | job.environment | {"CLUSTERWISE_JOBS": str(job.workers)}
-    environment = {name: value.replace("$", "$$") for name, value in settings.items()}  # Jupyter expands $ here
     started = time.perf_counter()
     notebook = nbformat.read(job.stage.notebook.path, 4)
     job.copy.parent.mkdir(exist_ok=True)
@@ -57,7 +43,7 @@ def _execute(job: Job, kernels: list[AsyncKernelManager]) -> None:
             language="python",
             progress_bar=False,
             request_save_on_cell_execute=False,
-            kernel_manager_class=OwnPython,
+            kernel_manager_class=OwnKernel,
         )
     finally:
         job.seconds = time.perf_counter() - started
@@ -73,14 +59,6 @@ def _tidy(copy: Path) -> None:
         if any(output.get("ename") == "SystemExit" for output in cell.get("outputs", [])):
             cell["outputs"][-1] = {"output_type": "stream", "name": "stdout", "text": "The notebook ends here."}
     write_json(executed, copy)
-
-
-def _stop(kernels: list[AsyncKernelManager]) -> None:
-    for kernel in kernels:
-        with suppress(psutil.Error):
-            if pid := getattr(kernel.provisioner, "pid", None) if kernel.has_kernel else None:
-                for process in [*psutil.Process(pid).children(recursive=True), psutil.Process(pid)]:
-                    process.kill()
 
 
 def _workers_for(job: Job, every: list[Job]) -> int:
@@ -115,9 +93,9 @@ def run_jobs(every: list[Job]) -> None:
     # A bad input is reported before any long fit, and no long chain is left to the end.
     waiting = _breadth_first(every)
     running: dict[Future, Job] = {}
-    kernels: list[AsyncKernelManager] = []
+    kernels: list[Kernel] = []
     bar = tqdm(total=len(every), unit="notebook", leave=False, disable=None)  # shown only on a terminal
-    with ThreadPoolExecutor(jobs()) as pool, bar:
+    with ThreadPoolExecutor(jobs()) as pool, bar, launching():
         try:
             while waiting or running:
                 while job := _startable(waiting, list(running.values())):
@@ -131,4 +109,5 @@ def run_jobs(every: list[Job]) -> None:
                     bar.update()
         finally:
             while running and wait(running, timeout=0.3).not_done:
-                _stop(kernels)
+                for kernel in kernels:
+                    kernel.kill()
