@@ -44,7 +44,7 @@ bench-peers:  ## install R, statsforecast and OpenSTEF for the benchmark; needs 
 	$(PYTHON) -m venv $(PEERS)/statsforecast
 	$(PEERS)/statsforecast/bin/pip install statsforecast mlforecast lightgbm
 	$(PYTHON) -m venv $(PEERS)/openstef
-	$(PEERS)/openstef/bin/pip install openstef
+	$(PEERS)/openstef/bin/pip install "openstef[cpu]==3.4.93"
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

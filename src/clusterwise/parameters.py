@@ -89,7 +89,7 @@ TYPES: dict[str, Any] = {
         ("load_seeds", "load_epochs", "meters_epochs", "meters_refit_epochs", "sales_seeds", "planted_seeds"), _Count
     ),
     **dict.fromkeys(("load_as_published", "load_convergence", "load_chronos", "sales_chronos"), bool),
-    **dict.fromkeys(("figure_svg", "forecast_only"), bool),
+    **dict.fromkeys(("figure_svg", "forecast_only", "load_strong_rival"), bool),
     "seed": Annotated[int, Field(ge=0, le=2**31)],
     "figure_style": Literal[STYLES],
     "latex_prefix": Annotated[str, Field(pattern="^[A-Za-z]+$")],  # LaTeX allows only letters in a macro's name
