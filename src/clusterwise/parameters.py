@@ -120,6 +120,7 @@ TYPES: dict[str, Any] = {
     "portfolio_segments": _Clusters,
     "sales_period": Literal["day", "week", "month"],
     "sales_events": Annotated[dict[str, list[date]], BeforeValidator(_from_yaml)],
+    "sales_samples": _Count,
     "sales_cover": Annotated[int, Field(ge=1, le=104)],
     "sales_service_level": Annotated[float, Field(ge=0.5, lt=1)],
     "sales_horizon": Annotated[int, Field(ge=1, le=104)],
