@@ -19,6 +19,8 @@ def utility_rate(
     series=None,
     demand=None,
     demand_periods=2 * ALWAYS,
+    sell=0.0,
+    limit_unit=0,
 ):
     """`prices` has rows of period, tier, monthly limit and price. `demand` has rows of limit and price in period 2."""
     model = Utilityrate5.new()
@@ -31,7 +33,7 @@ def utility_rate(
         "ur_monthly_fixed_charge": fee,
         "ur_ec_sched_weekday": weekday.tolist(),
         "ur_ec_sched_weekend": weekend.tolist(),
-        "ur_ec_tou_mat": [[period, tier, limit, 0, price, 0] for period, tier, limit, price in prices],
+        "ur_ec_tou_mat": [[period, tier, limit, limit_unit, price, sell] for period, tier, limit, price in prices],
     }
     if series is not None:
         rates |= {"ur_en_ts_buy_rate": 1, "ur_ts_buy_rate": list(series)}

@@ -1,4 +1,4 @@
-# Every part of the format, with made-up prices. See docs/contracts.md.
+# Many parts of the format, with made-up prices. See docs/contracts.md.
 format: 1
 title: made-up example offers
 currency: EUR

@@ -126,7 +126,8 @@ def test_a_households_settings_reach_its_bills_and_its_shifting(notebook, househ
 
 def test_the_period_and_the_exports_reach_the_bill(notebook, household, offers):
     readings = meters_frame(days=DAYS)[[]].assign(home=[0.5, 1.5] * 12 * DAYS, roof=[0.75, 0.25] * 12 * DAYS)
-    out = household(readings, meters_start="2019-02-01", meters_end="2019-02-10", meters_exports="roof")
+    period = {"meters_start": "2019-02-01", "meters_end": "2019-02-10"}
+    out = household(readings, **period, meters_exports="roof", meters_format={"generation": False})
     notebook("08", out, contracts=offers, prices="sample-prices")
     bill = table(out, "monthly_bills", "contract").loc["spot", ["month", "kwh", "export_credit"]]
     assert bill.tolist() == ["2019-02", 240, pytest.approx(120 * 0.04)]

@@ -44,13 +44,26 @@ def read(tmp_path):
         ("{spot: {margin: 0.24}}\n  b: {price: 0.09}", "margin is 0.24 EUR"),
         ("{price: 0.26, daily_fee: 53}", "daily_fee is 53"),
         ("{price: 0.1, tax_per_kwh: 2.83}", "tax_per_kwh is 2.83"),
-        ("{price: 0.1}\ncommon: {rates: [{price: 120}]}", "common > rates > 1 is 120"),
+        ("{price: 0.1}\ncommon: {rates: [{price: 120}]}", "common > rates > 1 > price is 120"),
+        ("{tiers: [{price: 1, months: jan}]}", "tiers at 00:00 on Mondays in February need"),
+        ("{tiers: [{price: 1, up_to: 5, per: day}, {price: 1, up_to: 90}, {price: 2}]}", "same `per`"),
+        ("{rates: [{price: 1, dates: [2024-01-01]}]}", "no rate covers"),
+        ("{rates: [{price: 1, dates: [2024-01-01]}, {price: 2, dates: [2024-01-01]}, {price: 1}]}", "overlap"),
+        ("{price: 0.1, export: {tiers: [{price: 12}]}}", "tiers > 1 > price is 12"),
         ("{price: 0.00012}", "too low"),
     ],
 )
 def test_faulty_contracts_are_refused(read, contract, message):
     with pytest.raises(InputError, match=f"c.yml.*{message}"):
         read(contract)
+
+
+def test_all_faults_are_told_at_once(read):
+    with pytest.raises(InputError) as error:
+        read("{price: 12.5, montly_fee: 2}\n  b: {rates: [{price: 0.1, time: 07-22}]}\n  c: [1]\n  d: {price: yes}")
+    faults = str(error.value).splitlines()
+    expected = ["a > montly_fee", "b > rates: no rate covers", "contracts > c", "d > price", "a > price is 12.5"]
+    assert all(words in fault for words, fault in zip(expected, faults, strict=True))
 
 
 @pytest.mark.parametrize(

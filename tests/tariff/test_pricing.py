@@ -47,14 +47,28 @@ def test_the_what_if_aligns_by_weekday_and_local_clock(year):
     assert "what-if" in notes[0]
 
 
-def test_missing_prices_are_never_zero():
+@pytest.mark.parametrize("hole", [slice("2022-05-05 10:00", "2022-05-05 13:00"), slice("2022-12-31", "2022-12-31")])
+def test_a_small_hole_in_the_prices_is_estimated_and_the_year_stays(hole):
+    prices = pd.concat([steady("2022", "2023", value=150.0), steady("2023", "2024", value=50.0)])
+    prices.loc[hole] = np.nan
+    pricing = Pricing(offers(a=SPOT), steady("2022", "2023").index, prices)
+    assert (pricing.year, pricing.has_own_prices) == (2022, True) and "estimated" in pricing.notes[0]
+    assert pricing.tariffs[0].price == pytest.approx(0.15)
+
+
+def test_a_large_hole_is_a_question_and_another_year_is_known_as_such():
     prices = steady("2019", "2021", value=40.0)
-    prices.loc["2019-05-05"] = np.nan
-    tariffs, notes = build_tariffs(read_contracts(), steady("2019", "2020").index, prices)
-    assert {tariff.year for tariff in tariffs} == {2020}
-    assert notes[0].startswith("2019 is left out") and "2019-05-05" in notes[0]
-    with pytest.raises(InputError, match="2019-05-05"):
-        build_tariffs(read_contracts(), steady("2019", "2020").index, prices.loc["2019"])
+    prices.loc["2019-05"] = np.nan
+    index = steady("2019", "2020").index
+    with pytest.raises(InputError, match="lack 744 hours, the first on 2019-05-01.*price_year"):
+        Pricing(offers(a=SPOT), index, prices)
+    chosen = Pricing(offers(a=SPOT), index, prices, year=2020)
+    assert not chosen.has_own_prices and chosen.notes[0].startswith("2019 is left out")
+    assert not Pricing(offers(a=SPOT), index, prices["2020":]).has_own_prices
+    straddling = steady("2020-03", "2021-03").index
+    with pytest.raises(InputError, match="the first on 2021-01-01"):
+        Pricing(offers(a=SPOT), straddling, prices)
+    assert not Pricing(offers(a=SPOT), straddling, prices, year=2020).has_own_prices
 
 
 def test_a_monthly_price_is_the_whole_months_mean():
@@ -64,7 +78,7 @@ def test_a_monthly_price_is_the_whole_months_mean():
     kwh = steady("2024-04-01", "2024-04-16")
     assert bill(monthly, kwh, prices).at["a", "total"] == pytest.approx(39.60)
     assert bill(offers(a=SPOT), kwh, prices, averaging="month").at["a", "total"] == pytest.approx(39.60)
-    with pytest.raises(InputError, match="needs the whole month"):
+    with pytest.raises(InputError, match="the first on 2024-04-16"):
         bill(monthly, kwh, prices.loc[:"2024-04-15"])
 
 
@@ -125,6 +139,13 @@ def test_prices_a_thousand_times_off_are_refused_and_real_extremes_are_not():
         assert exchange_prices(as_read(price), offers(a=SPOT)).iloc[0] == price
     with pytest.raises(InputError, match="SEK"):
         exchange_prices(as_read(400.0, unit="SEK/MWh"), offers(a=SPOT))
+
+
+def test_an_exchange_rate_converts_the_prices_and_is_refused_upside_down():
+    in_kronor = offers(a=SPOT).model_copy(update={"currency": "SEK", "exchange_rate": 11.5})
+    assert exchange_prices(as_read(40.0), in_kronor).iloc[0] == 460
+    with pytest.raises(InputError, match="the SEK for one EUR"):
+        exchange_prices(as_read(40.0), in_kronor.model_copy(update={"exchange_rate": 0.087}))
 
 
 def test_an_offer_or_a_rate_that_is_left_out_makes_the_pricing_partial():

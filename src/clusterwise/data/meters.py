@@ -24,6 +24,7 @@ from clusterwise.reading.words import same_name
 
 MIN_COVERAGE = 0.8
 _QUALITY = "quality.parquet"
+_BESIDE = ("exports", "generation")
 
 
 @dataclass
@@ -31,21 +32,30 @@ class IntervalData:
     """The energy that some meters took and fed in, in kWh, as intervals by meters."""
 
     readings: pd.DataFrame
-    exports: pd.DataFrame | None
+    exports: pd.DataFrame | None = None
     filled: pd.DataFrame | None = None  # for each meter, the count and energy of interpolated readings
+    generation: pd.DataFrame | None = None  # gross, where it was metered
+
+    @property
+    def beside(self) -> dict[str, pd.DataFrame]:
+        """Those of the exports and the generation that there are."""
+        return {name: getattr(self, name) for name in _BESIDE if getattr(self, name) is not None}
 
 
-def clean(frame: pd.DataFrame, exports: pd.DataFrame | None, index: pd.DatetimeIndex) -> IntervalData:
+def clean(
+    frame: pd.DataFrame, exports: pd.DataFrame | None, index: pd.DatetimeIndex, generation: pd.DataFrame | None = None
+) -> IntervalData:
     def on_calendar(table: pd.DataFrame) -> pd.DataFrame:
         return regrid(table, step_of(index), additive=True).reindex(index)
 
+    beside = IntervalData(frame, exports, generation=generation).beside
     frame = on_calendar(frame)
     values = frame.to_numpy()
     filled = pd.DataFrame({"filled": 0, "filled_kwh": 0.0}, frame.columns)
     if np.isnan(values).any():
         measured, frame = frame.notna(), interpolate_short(frame, step_of(index))
         filled = filled.assign(filled=frame.mask(measured).count(), filled_kwh=frame.mask(measured).sum())
-    return IntervalData(frame, None if exports is None else on_calendar(exports), filled)
+    return IntervalData(frame, filled=filled, **{name: on_calendar(table) for name, table in beside.items()})
 
 
 def quality(meters: IntervalData) -> pd.DataFrame:
@@ -78,14 +88,15 @@ def quality(meters: IntervalData) -> pd.DataFrame:
 
 
 def _read_partition(path: Path, customers: list[str] | None = None) -> IntervalData:
-    exports = path.with_name(f"exports-{path.name}")
+    files = {name: path.with_name(f"{name}-{path.name}") for name in _BESIDE}
+    beside = {name: pd.read_parquet(file, columns=customers) for name, file in files.items() if file.exists()}
     frame = pd.read_parquet(path, columns=customers)
     frame = pd.DataFrame(frame.to_numpy(), frame.index, frame.columns, copy=False)  # one block, not one a column
-    return IntervalData(frame, pd.read_parquet(exports, columns=customers) if exports.exists() else None)
+    return IntervalData(frame, **beside)
 
 
 def _write_partition(meters: IntervalData, path: Path) -> None:
-    for prefix, table in {"": meters.readings, "exports-": meters.exports}.items():
+    for prefix, table in {"": meters.readings, "exports-": meters.exports, "generation-": meters.generation}.items():
         if table is not None:
             scratch = path.with_name(f".{uuid.uuid4().hex}")  # a worker may be stopped, and its task run again
             table.to_parquet(scratch, use_dictionary=False, write_statistics=False)
@@ -151,7 +162,7 @@ class Meters:
         return each(partial(_apply, function), paths, self.scheduler, large)
 
     def select(self, customers: Iterable[str] | None = None) -> IntervalData:
-        """The `readings` and `exports` of some meters, or of all, in memory."""
+        """The `readings`, `exports` and `generation` of some meters, or of all, in memory."""
         chosen = self.customers if customers is None else pd.Index(customers, name="customer")
         for name in chosen.difference(self.customers):
             raise InputError(f"No meter is called {name!r}. {suggest(name, self.customers)}")
@@ -160,11 +171,9 @@ class Meters:
         files = np.repeat(list(self.layout["parts"]), list(self.layout["parts"].values()))
         groups = pd.Series(chosen).groupby(files[self.customers.get_indexer(chosen)])
         partitions = [_read_partition(self.folder / name, list(group)) for name, group in groups]
-        exports = [partition.exports for partition in partitions if partition.exports is not None]
-        return IntervalData(
-            pd.concat([partition.readings for partition in partitions], axis=1)[chosen].copy(),
-            pd.concat(exports, axis=1) if exports else None,
-        )
+        beside = {name: [own.beside[name] for own in partitions if name in own.beside] for name in _BESIDE}
+        readings = pd.concat([partition.readings for partition in partitions], axis=1)[chosen].copy()
+        return IntervalData(readings, **{name: pd.concat(own, axis=1) for name, own in beside.items() if own})
 
     def readings(self, customers: Iterable[str] | None = None) -> pd.DataFrame:
         """kWh in each interval, with a column for each of these meters, or for all."""
@@ -181,7 +190,7 @@ def _clean_partition(index: pd.DatetimeIndex, path: Path) -> tuple[pd.DataFrame,
     The raw one stays as it is, so a task that runs again does not take filled readings for measured ones.
     """
     raw = _read_partition(path)
-    cleaned = clean(raw.readings, raw.exports, index)
+    cleaned = clean(raw.readings, raw.exports, index, raw.generation)
     _write_partition(cleaned, path.parent.with_name(path.name))
     values = raw.readings.to_numpy()
     bought = values.sum(where=values > 0, dtype=float)
@@ -193,12 +202,13 @@ def _clean_partition(index: pd.DatetimeIndex, path: Path) -> tuple[pd.DataFrame,
 def _store(reading: Reading, folder: Path, number: int) -> tuple[dict[str, int], Reading]:
     """Write a reading as parts. What comes back keeps only its first and last rows."""
     parts, frame = {}, reading.frame
+    beside = IntervalData(frame, reading.exports, generation=reading.generation).beside
     for first in range(0, frame.shape[1], BATCH_METERS):
         name, chunk = f"{number:05}-{first:07}.parquet", frame.iloc[:, first : first + BATCH_METERS]
-        exports = None if reading.exports is None else reading.exports.reindex(columns=chunk.columns)
-        _write_partition(IntervalData(chunk, exports), folder / name)
+        own = {flow: table.reindex(columns=chunk.columns) for flow, table in beside.items()}
+        _write_partition(IntervalData(chunk, **own), folder / name)
         parts[name] = chunk.shape[1]
-    return parts, replace(reading, frame=frame.iloc[[0, 1, -1], :0], exports=None)
+    return parts, replace(reading, frame=frame.iloc[[0, 1, -1], :0], exports=None, generation=None)
 
 
 def _read_and_store(given: Recipe, folder: Path, job: tuple[int, Batch]) -> tuple[dict[str, int], Reading]:

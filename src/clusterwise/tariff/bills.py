@@ -6,13 +6,15 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
-from clusterwise.data.clock import local_days, step_of
+from clusterwise.data.clock import step_of
 from clusterwise.data.meters import IntervalData
-from clusterwise.tariff.contracts import Demand, Tier
+from clusterwise.tariff.contracts import Demand
 from clusterwise.tariff.estimate import with_estimates
 from clusterwise.tariff.pricing import Charges, Tariff
-from clusterwise.tariff.shifting import shift
+from clusterwise.tariff.storage import shift
+from clusterwise.tariff.windows import Ladder, Tier
 
 HALF_A_CENT = 0.005  # bills closer than this are equal
 Items = dict[str, np.ndarray]  # each is months by meters
@@ -32,11 +34,11 @@ def _intervals_in(periods: np.ndarray, index: pd.DatetimeIndex) -> np.ndarray:
     return ((end - start) / (index[1] - index[0])).to_numpy()
 
 
-def _tier_cost(tiers: list[Tier], kwh: np.ndarray, month_shares: np.ndarray) -> np.ndarray:
+def _tier_cost(tiers: list[Tier], kwh: np.ndarray, periods: np.ndarray | int) -> np.ndarray:
     cost = np.zeros_like(kwh)
     below = np.zeros_like(kwh)
     for tier in tiers:
-        reached = kwh if tier.up_to is None else np.minimum(kwh, tier.up_to * month_shares)
+        reached = kwh if tier.up_to is None else np.minimum(kwh, tier.up_to * periods)
         cost += tier.price * (reached - below)
         below = reached
     return cost
@@ -51,6 +53,15 @@ def _demand_fee(charge: Demand, peak_kw: np.ndarray) -> np.ndarray:
         step = np.searchsorted(np.array(limits, float), billed_kw.round(9))  # a peak on a limit takes the lower step
         fee += np.array([step.fee for step in charge.steps])[step]
     return np.where(np.isnan(peak_kw), 0, fee)
+
+
+def _shortfall(gap: np.ndarray, yearly: bool) -> np.ndarray:
+    """The positive part of each month's gap or, where the year is settled as one, of their sum in its last month."""
+    if not yearly:
+        return gap.clip(0)
+    settled = np.zeros_like(gap)
+    settled[-1] = gap.sum(axis=0).clip(0)
+    return settled
 
 
 def _total(items: Items) -> np.ndarray:
@@ -137,24 +148,63 @@ class Usage:
             peak[self._month[rows[start]]] = highest.sum(axis=0) / connected.sum(axis=0).clip(1, peaks)
         return peak * 60 / step
 
+    def _netted(self, charges: Charges, billed: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+        """Bought and sold, once they have offset each other within each period and rate, in proportion."""
+        if self.sold is None or not charges.parts.netting:
+            return self.bought, self.sold
+        hours = np.cumsum(self.index.minute == 0)  # the hour that comes twice in autumn makes two
+        period = {"hour": hours, "month": self._month, "year": 0}[charges.parts.netting]
+        rate = pd.factorize((charges.buy - charges.floating).round(9))[0]
+        group = pd.factorize(period * (rate.max() + 1) + rate)[0]
+        members = csr_array((billed.astype(float), (group, np.arange(len(group)))))
+        bought, sold = members @ self.bought, members @ self.sold
+        offset = np.minimum(bought, sold)
+        return (
+            self.bought * (1 - offset / bought.clip(1e-12))[group],
+            self.sold * (1 - offset / sold.clip(1e-12))[group],
+        )
+
+    def _tiered(self, ladders: list[Ladder], kwh: np.ndarray, billed: np.ndarray, pooled: bool) -> np.ndarray:
+        """Months by meters: what `kwh` costs in its tiers. `pooled` adds up daily limits over the month."""
+        cost = np.zeros((len(self.months), kwh.shape[1]))
+        for rows, tiers in ladders:
+            if tiers[0].per == "day" and not pooled:
+                days = _run_starts(self._day)
+                daily = np.add.reduceat(kwh * (rows & billed)[:, None], days)
+                cost += np.add.reduceat(_tier_cost(tiers, daily, 1), _run_starts(self._month[days]))
+            else:
+                share = self._share_of_month if tiers[0].per == "month" else self._share_of_day
+                monthly = self._monthly_sums((rows & billed)[None], kwh)[0].clip(0)
+                cost += _tier_cost(tiers, monthly, self._while_connected(share * billed))
+        return cost
+
     def monthly(self, tariffs: list[Tariff], rows: np.ndarray | None = None) -> list[Items]:
         """For each tariff, its `kwh`, charges, `common` parts and `total`. `rows` limits it to some intervals."""
         billed = np.ones(len(self.index), bool) if rows is None else rows
         distinct = {id(charges): charges for tariff in tariffs for charges in tariff.charges}
         buy = np.array([billed, *(charges.buy * billed for charges in distinct.values())])
-        kwh, *energy_costs = self._monthly_sums(buy, self.bought)
-        credits = np.zeros((len(distinct), *kwh.shape))
-        if self.sold is not None:
-            credits = self._monthly_sums(np.array([charges.sell * billed for charges in distinct.values()]), self.sold)
+        metered, *energy_costs = self._monthly_sums(buy, self.bought)  # one pass over the readings serves all
         month_shares = self._while_connected(self._share_of_month * billed)
         days = self._while_connected(self._share_of_day * billed)
         peaks: dict[tuple, np.ndarray] = {}  # offers and price years often share them
 
-        def itemise(charges: Charges, energy: np.ndarray, credit: np.ndarray) -> Items:
+        def itemise(charges: Charges, energy: np.ndarray) -> Items:
             parts = charges.parts
-            energy = energy + _tier_cost(parts.tiers, kwh, month_shares)
+            kwh = metered
+            credit = np.zeros_like(kwh)
+            bought, sold = self._netted(charges, billed)
+            if bought is not self.bought:
+                kwh, energy = self._monthly_sums(np.array([billed, charges.buy * billed]), bought)
+            if sold is not None:
+                credit = self._monthly_sums((charges.sell * billed)[None], sold)[0]
+                if parts.is_net_metered:  # tiers then count the month's balance over all rates
+                    bought, sold = bought - sold, sold - bought
+                credit += self._tiered(charges.export_tiers, sold, billed, parts.is_net_metered)
+            energy = energy + self._tiered(charges.tiers, bought, billed, parts.is_net_metered)
             if parts.price_cap:
                 energy = np.minimum(energy, parts.price_cap * kwh)
+            if parts.export and parts.export.limit:
+                credit -= _shortfall(credit - energy.clip(0), parts.settles_yearly)
             fees = parts.monthly_fee * month_shares + parts.daily_fee * days
             demand = np.zeros_like(kwh)
             for charge, counted in zip(parts.demand, charges.demand_intervals, strict=True):
@@ -166,16 +216,17 @@ class Usage:
             tax = unit_tax + charges.tax * (energy + fees + demand + unit_tax)
             return {"energy": energy, "fees": fees, "demand": demand, "export_credit": credit, "tax": tax}
 
-        items = {
-            key: itemise(distinct[key], energy, credit)
-            for key, energy, credit in zip(distinct, energy_costs, credits, strict=True)
-        }
+        items = {key: itemise(distinct[key], energy) for key, energy in zip(distinct, energy_costs, strict=True)}
         bills = []
         for tariff in tariffs:
             own = items[id(tariff.own)]
             shared = items[id(tariff.common)] if tariff.common else {}
-            common = _total(shared) if shared else np.zeros_like(kwh)
-            bill = {"kwh": kwh, **own, "common": common, "total": _total(own) + common}
+            common = _total(shared) if shared else np.zeros_like(metered)
+            for parts in (charges.parts for charges in tariff.charges):
+                if parts.minimum_bill is not None:
+                    lacking = parts.minimum_bill * month_shares - _total(own) - common
+                    own = own | {"fees": own["fees"] + _shortfall(lacking, parts.settles_yearly)}
+            bill = {"kwh": metered, **own, "common": common, "total": _total(own) + common}
             bills.append(bill | {f"common_{name}": values for name, values in shared.items()})
         return bills
 
@@ -202,19 +253,29 @@ class Usage:
             table[item] = np.stack([bill[item].T for bill in bills], axis=1).ravel()
         return table
 
+    @property
+    def net(self) -> np.ndarray:
+        return self.bought if self.sold is None else self.bought - self.sold
+
+    def with_net(self, net: np.ndarray) -> Self:
+        """The same meters with another net use. What they bought and sold within one interval stays so."""
+        changed = copy(self)
+        changed.bought = net
+        if self.sold is not None or net.min() < 0:
+            changed.bought = net.clip(0) + (0 if self.sold is None else np.minimum(self.bought, self.sold))
+            changed.sold = changed.bought - net
+        return changed
+
     def shifted_totals(self, tariffs: list[Tariff], share: float, limit_kw: float | None = None) -> pd.DataFrame:
-        """`totals`, with a share of each day's energy in its cheapest hours, unless that would cost more.
+        """`totals`, with a share of the energy bought each day moved to its cheapest hours, unless that costs more.
 
         The power limit defaults to each meter's own peak.
         """
-        bought = np.ascontiguousarray(self.bought)
-        days = local_days(self.index).asi8
-        limit = bought.max(axis=0) if limit_kw is None else np.array(limit_kw * step_of(self.index) / 60)
+        net = np.ascontiguousarray(self.net)
+        limit = self.bought.max(axis=0) if limit_kw is None else np.array(limit_kw * step_of(self.index) / 60)
         totals = self.totals(tariffs)
-        moved = copy(self)
         for tariff in tariffs:
-            moved.bought = shift(bought, days, tariff.price, share, limit)
             before = totals[tariff.name]
-            after = moved.totals([tariff])[tariff.name]
+            after = self.with_net(shift(net, self._day, tariff, share, limit)).totals([tariff])[tariff.name]
             totals[tariff.name] = before.mask(after < before - 1e-6, after)  # a gain must be more than rounding
         return totals

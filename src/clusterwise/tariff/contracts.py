@@ -1,37 +1,31 @@
 """Contracts as parts that add up, read from a YAML file. docs/contracts.md describes the format."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from clusterwise.data import PER_EURO
 from clusterwise.data.catalogue import catalogue, locate
 from clusterwise.errors import InputError
 from clusterwise.files import DATA, read_yaml, validated
 from clusterwise.parameters import TimeZone
-from clusterwise.tariff.windows import Rate, Strict, Window, check_rates
+from clusterwise.tariff.windows import Rate, Strict, Tier, Window, check_limits, check_rates, check_tiers
 
 FORMAT = 1
 THESIS_CONTRACTS = DATA / "contracts" / "thesis.yml"
 Rates = Annotated[list[Rate], AfterValidator(check_rates)]
+Tiers = Annotated[list[Tier], Field(max_length=60), AfterValidator(check_tiers)]
 
 # Our limits, in euros. They leave room for critical-peak rates, and for margins that include network fees and taxes.
-_HIGHEST_PRICE = 3.0
-_HIGHEST_ADDITION = 0.35
+_HIGHEST = {"price": 3, "price_cap": 3, "cap": 3, "floor": 3, "tax_per_kwh": 0.35, "margin": 0.35, "daily_fee": 25}
 _HIGHEST_LONE_MARGIN = 0.2  # where there is no fixed offer to hold it against
-_HIGHEST_DAILY_FEE = 25.0
 _LOWEST_PRICE = 0.001
 _ORDINARY_PRICE = 0.1
-
-
-def _check_limits(limits: list[float | None], parts: str, key: str) -> None:
-    bounds = [limit or np.inf for limit in limits]
-    if bounds and (bounds[-1] < np.inf or bounds != sorted(set(bounds))):
-        raise ValueError(f"{parts} need rising `{key}` limits, and none on the last")
 
 
 class Step(Strict):
@@ -54,13 +48,9 @@ class Demand(Window):
             raise ValueError("a demand charge needs price_per_kw or steps")
         if self.minutes and 24 * 60 % self.minutes:
             raise ValueError("`minutes` must divide a day evenly, like 15, 30 or 60")
-        _check_limits([step.up_to_kw for step in self.steps], "steps", "up_to_kw")
+        if self.steps:
+            check_limits([step.up_to_kw for step in self.steps], "steps", "up_to_kw")
         return self
-
-
-class Tier(Strict):
-    up_to: float | None = Field(None, gt=0)
-    price: float
 
 
 class Spot(Strict):
@@ -80,7 +70,11 @@ class Spot(Strict):
 class Export(Strict):
     price: float = 0
     rates: Rates = []
-    spot: bool = False
+    spot: Annotated[
+        Spot | None, BeforeValidator(lambda spot: None if spot is False else {} if spot is True else spot)
+    ] = None
+    tiers: Tiers = []
+    limit: Literal["energy"] | None = None
 
 
 class PriceComponents(Strict):
@@ -93,9 +87,12 @@ class PriceComponents(Strict):
     spot: Spot | None = None
     consumption_effect: bool = False
     price_cap: float | None = Field(None, gt=0)
-    tiers: list[Tier] = []
+    tiers: Tiers = []
     demand: list[Demand] = []
     export: Export | None = None
+    netting: Literal["hour", "month", "year"] | None = None
+    minimum_bill: float | None = Field(None, ge=0)
+    true_up: bool = False
     tax_per_kwh: float = 0
     tax: float | None = Field(None, ge=0, lt=1)
     clock: TimeZone | None = None
@@ -115,11 +112,18 @@ class PriceComponents(Strict):
 
     @property
     def windows(self) -> list[Window]:
-        return [*self.rates, *self.demand, *self.export_rates]
+        return [*self.rates, *self.demand, *self.export_rates, *self.tiers, *(self.export or Export()).tiers]
+
+    @property
+    def is_net_metered(self) -> bool:
+        return self.netting in ("month", "year")
+
+    @property
+    def settles_yearly(self) -> bool:
+        return self.true_up or self.netting == "year"
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        _check_limits([tier.up_to for tier in self.tiers], "tiers", "up_to")
         if self.tiers and self.price_cap:
             raise ValueError("price_cap cannot be combined with tiers; lower the tiers' own prices instead")
         return self
@@ -138,6 +142,7 @@ class Offers(Strict):
     title: str = "the contracts given"
     currency: str = Field(pattern="^[A-Z]{3}$")
     vat: float = Field(ge=0, lt=1)
+    exchange_rate: float | None = Field(None, gt=0)
     country: str | None = None
     start: date | None = None
     common: PriceComponents | None = None
@@ -150,73 +155,41 @@ class Offers(Strict):
         return parts.tax or 0
 
 
-def _fixed_prices(parts: PriceComponents) -> list[float]:
-    prices = [parts.price or 0, *(rate.price for rate in parts.rates), *(tier.price for tier in parts.tiers)]
-    return [price for price in prices if price > 0]
+def _amounts(content: Any, place: tuple = ()) -> Iterator[tuple[tuple, float]]:
+    """Each amount that could be in cents, with the keys that lead to it. The file may have other faults."""
+    if isinstance(content, dict | list):
+        for key, value in content.items() if isinstance(content, dict) else enumerate(content, 1):
+            yield from _amounts(value, (*place, key))
+    elif len(place) > 1 and place[-1] in _HIGHEST:
+        with suppress(TypeError, ValueError):
+            yield place, float(content)
 
 
-def _amounts(parts: PriceComponents, highest_margin: float) -> Iterator[tuple[str, float | None, float]]:
-    """Each amount that could be in cents: its place, its value and its limit in euros."""
-    yield "price", parts.price, _HIGHEST_PRICE
-    yield "price_cap", parts.price_cap, _HIGHEST_PRICE
-    yield "tax_per_kwh", parts.tax_per_kwh, _HIGHEST_ADDITION
-    yield "daily_fee", parts.daily_fee, _HIGHEST_DAILY_FEE
-    for number, rate in enumerate(parts.rates, 1):
-        yield f"rates > {number}", rate.price, _HIGHEST_PRICE
-    for number, tier in enumerate(parts.tiers, 1):
-        yield f"tiers > {number}", tier.price, _HIGHEST_PRICE
-    if parts.spot:
-        yield "spot > margin", parts.spot.margin, highest_margin
-        yield "spot > cap", parts.spot.cap, _HIGHEST_PRICE
-        yield "spot > floor", parts.spot.floor, _HIGHEST_PRICE
-    if parts.export:
-        yield "export > price", parts.export.price, _HIGHEST_PRICE
-    for number, rate in enumerate(parts.export_rates, 1):
-        yield f"export > rates > {number}", rate.price, _HIGHEST_PRICE
-
-
-def _check_magnitudes(offers: Offers, file: str) -> None:
-    """Refuse prices that were typed in cents, or are a thousand times off."""
-    currency = offers.currency
-    top_prices = {
-        name: max(_fixed_prices(contract))
-        for name, contract in offers.contracts.items()
-        if _fixed_prices(contract) and not contract.spot
-    }
-    if currency in PER_EURO:
-        per_euro = PER_EURO[currency]
-    elif top_prices:  # in any other currency, the offers are held against each other
-        per_euro = min(top_prices.values()) / _ORDINARY_PRICE
-    else:
-        return
+def _magnitude_faults(content: dict[str, Any]) -> Iterator[str]:
+    """Prices that were typed in cents, or are a thousand times off."""
+    currency = str(content.get("currency"))
+    amounts = dict(_amounts(content))
+    top_prices: dict[str, float] = {}
+    for (part, name, *keys), value in amounts.items():
+        is_price = part == "contracts" and keys[-1:] == ["price"] and keys[0] in ("price", "rates", "tiers")
+        if is_price and value > 0 and isinstance(content[part], dict) and content[part][name].get("spot") is None:
+            top_prices[name] = max(value, top_prices.get(name, 0))
+    # In a currency that we do not know, the offers are held against each other.
+    per_euro = PER_EURO.get(currency) or min(top_prices.values(), default=np.inf) / _ORDINARY_PRICE
 
     # A margin of 0.24 cents typed as 0.24 could be a real amount, but it is above what the rivals ask for a whole kWh.
-    highest_margin = _HIGHEST_LONE_MARGIN
+    highest = _HIGHEST | {"margin": _HIGHEST_LONE_MARGIN}
     if top_prices:
-        highest_margin = min(_HIGHEST_ADDITION, max(_ORDINARY_PRICE, max(top_prices.values()) / per_euro))
-
-    places: dict[str, PriceComponents] = {
-        f"contracts > {name}": contract for name, contract in offers.contracts.items()
-    }
-    if offers.common:
-        places["common"] = offers.common
-    faults = [
-        f"{place} > {key} is {value:g} {currency} (if that is cents, write {value / 100:g})"
-        for place, parts in places.items()
-        for key, value, limit in _amounts(parts, highest_margin)
-        if value and abs(value) > limit * per_euro
-    ]
-    if faults:
-        raise InputError(
-            f"{file}: too high to be meant: {'; '.join(faults)}. Give amounts in {currency}, not in cents, and prices "
-            "for a kWh, not a MWh. A margin or daily fee that really is so high can go in price or monthly_fee."
-        )
+        highest["margin"] = np.clip(max(top_prices.values()) / per_euro, _ORDINARY_PRICE, _HIGHEST["margin"])
+    for place, value in amounts.items():
+        if abs(value) > highest[place[-1]] * per_euro:
+            yield (
+                f"{' > '.join(map(str, place))} is {value:g} {currency} (if that is cents, write {value / 100:g}). "
+                "Prices are for a kWh. A margin or daily fee that really is so high can go in price or monthly_fee."
+            )
     for name, price in top_prices.items():
         if price < _LOWEST_PRICE * per_euro:
-            raise InputError(
-                f"{file}, contracts > {name}: {price:g} {currency} is too low for a kWh, as if it had been divided by "
-                f"100 or 1,000 once too often. Give {currency} for a kWh."
-            )
+            yield f"contracts > {name}: {price:g} {currency} is too low for a kWh. Was it divided once too often?"
 
 
 def read_contracts(path: str | Path | None = None) -> Offers:
@@ -225,8 +198,15 @@ def read_contracts(path: str | Path | None = None) -> Offers:
         path = locate(str(path), "contracts").files[0]
     path = Path(path or THESIS_CONTRACTS).expanduser()
     content = read_yaml(path)
-    if isinstance(content, dict) and isinstance(content.get("format"), int) and content["format"] > FORMAT:
+    if not isinstance(content, dict):
+        raise InputError(f"{path}: not a contracts file. It needs format, currency, vat and contracts.")
+    if isinstance(content.get("format"), int) and content["format"] > FORMAT:
         raise InputError(f"{path}: written in format {content['format']}. Upgrade clusterwise to read it.")
-    offers = validated(Offers, content, str(path))
-    _check_magnitudes(offers, str(path))
+    faults = [f"{path}, {fault}" for fault in _magnitude_faults(content)]
+    try:
+        offers = validated(Offers, content, str(path))
+    except InputError as error:
+        faults.insert(0, str(error))
+    if faults:
+        raise InputError("\n".join(faults))
     return offers

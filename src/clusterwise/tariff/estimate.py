@@ -53,23 +53,17 @@ class LikeDays:
 
 
 def with_estimates(meters: IntervalData) -> IntervalData:
-    """The meters with every gap filled, in what they fed in as well. One with no readings at all stays empty."""
+    """The meters with every gap filled, in their other flows as well. One with no readings at all stays empty."""
     known = meters.readings.notna().to_numpy()
     incomplete = np.flatnonzero(known.any(axis=0) & ~known.all(axis=0))
     if not len(incomplete):
         return meters
     like_days = LikeDays(meters.readings.index)
-    readings = meters.readings.to_numpy(float, copy=True)
-    exports = (
-        None if meters.exports is None else meters.exports.reindex_like(meters.readings).to_numpy(float, copy=True)
-    )
+    frames = {"readings": meters.readings} | meters.beside
+    flows = {name: frame.reindex_like(meters.readings).to_numpy(float, copy=True) for name, frame in frames.items()}
     for meter in incomplete:
         source = like_days.sources(known[:, meter])
-        readings[:, meter] = readings[source, meter]
-        if exports is not None:
-            exports[:, meter] = np.where(np.isnan(exports[:, meter]), exports[source, meter], exports[:, meter])
-
-    def as_frame(values: np.ndarray) -> pd.DataFrame:
-        return pd.DataFrame(values, meters.readings.index, meters.readings.columns, copy=False)
-
-    return IntervalData(as_frame(readings), None if exports is None else as_frame(exports))
+        for values in flows.values():
+            values[:, meter] = np.where(np.isnan(values[:, meter]), values[source, meter], values[:, meter])
+    axes = meters.readings.axes
+    return IntervalData(**{name: pd.DataFrame(values, *axes, copy=False) for name, values in flows.items()})

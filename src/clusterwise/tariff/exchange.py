@@ -1,17 +1,21 @@
 """Exchange prices for the intervals of the readings, in their own year and in others."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from clusterwise.data import PER_EURO, Reading
-from clusterwise.data.clock import local_days
+from clusterwise.data.clock import DAY, local_days, step_of
 from clusterwise.errors import InputError
 from clusterwise.tariff.contracts import Offers
+from clusterwise.tariff.estimate import LikeDays
 
 _WITH_CENTS = ("EUR", "USD", "AUD", "CAD", "NZD", "SGD", "HKD", "ZAR")
 _EXCHANGE_RANGE = (0.8, 20_000)  # euros per MWh, for the price that a twentieth of all intervals exceed
+_FEWEST_PRICE_DAYS = 7  # a year with fewer prices is only the overhang of its neighbour
+_LARGEST_HOLE_DAYS = 7  # are estimated, but no more than a tenth of the period
 _EDGE = pd.Timedelta(hours=2)  # a market's year and the local year differ by an hour or two at each end
 
 
@@ -32,14 +36,22 @@ def _check_magnitude(prices: pd.Series, currency: str, file: str) -> None:
 def exchange_prices(reading: Reading, offers: Offers) -> pd.Series:
     """The prices that were read, per MWh, in the offers' currency and without VAT."""
     file, currency = reading.files[0], reading.unit.split("/")[0]
-    if currency == "currency" and offers.currency not in _WITH_CENTS:
-        raise InputError(
-            f"{file}: prices are in cents, but the contracts in {offers.currency}. Convert one, or if these are its "
-            "hundredths, name it as `currency` in prices_format."
-        )
-    if currency not in (offers.currency, "currency"):
-        raise InputError(f"{file}: prices are in {reading.unit}, but the contracts in {offers.currency}. Convert one.")
     prices = reading.frame["prices"]
+    if offers.exchange_rate and currency != offers.currency:
+        usual = PER_EURO.get(offers.currency, np.nan) / PER_EURO.get(currency, np.nan)
+        if abs(np.log(offers.exchange_rate / usual)) > np.log(3):
+            raise InputError(f"exchange_rate: give the {offers.currency} for one {currency}, roughly {usual:.2g}.")
+        prices = prices * offers.exchange_rate
+    elif currency == "currency" and offers.currency not in _WITH_CENTS:
+        raise InputError(
+            f"{file}: prices are in cents, but the contracts in {offers.currency}. Give those an exchange_rate, or "
+            "if these are its hundredths, name it as `currency` in prices_format."
+        )
+    elif currency not in (offers.currency, "currency"):
+        raise InputError(
+            f"{file}: prices are in {reading.unit}, but the contracts in {offers.currency}. At the top of the "
+            f"contracts file, give exchange_rate: the {offers.currency} for one {currency}."
+        )
     _check_magnitude(prices, offers.currency, str(file))
     if not reading.includes_vat:
         return prices
@@ -97,18 +109,58 @@ def aligned_prices(
         yield on_days(same_weekday_in(days, year)), True
 
 
-def whole_months(times: pd.DatetimeIndex) -> pd.DatetimeIndex:
-    """The same regular grid, extended to the start of its first month and the end of its last."""
+def whole_periods(times: pd.DatetimeIndex, period: str) -> pd.DatetimeIndex:
+    """The same regular grid, extended to the start of its first day ("D") or month ("M") and the end of its last."""
     step = times[1] - times[0]
     margin = pd.Timedelta(days=32)
     wider = pd.date_range(times[0] - margin, times[-1] + margin, freq=step, unit=times.unit)
-    months = wider.tz_localize(None).to_period("M")
-    return wider[(months >= f"{times[0]:%Y-%m}") & (months <= f"{times[-1]:%Y-%m}")]
+    periods = wider.tz_localize(None).to_period(period)
+    return wider[(periods >= f"{times[0]:%Y-%m-%d}") & (periods <= f"{times[-1]:%Y-%m-%d}")]
 
 
 def averaged(prices: pd.Series, averaging: str) -> np.ndarray:
-    """Each price replaced by the plain mean of its day or month. One missing price leaves that mean missing."""
+    """Each price replaced by the plain mean of its day or month."""
     if averaging == "interval":
         return prices.to_numpy()
     periods = prices.index.tz_localize(None).to_period({"day": "D", "month": "M"}[averaging])
-    return prices.groupby(periods).transform("mean", skipna=False).to_numpy()
+    return prices.groupby(periods).transform("mean").to_numpy()
+
+
+@dataclass
+class PriceYear:
+    per_kwh: dict[str, np.ndarray] = field(default_factory=dict)  # under each averaging
+    is_own: bool = True  # whether these are the prices of the readings' own days
+
+
+def price_years(
+    prices: pd.Series, grid: pd.DatetimeIndex, averagings: set[str], wanted: int | None
+) -> tuple[dict[int, PriceYear], list[str]]:
+    """The years that have prices for `grid`, once small holes are estimated. Then sentences on holes."""
+    # The mean of a day or month is over all of it, whichever of its hours have readings.
+    wide = whole_periods(grid, "M" if "month" in averagings else "D") if averagings - {"interval"} else grid
+    first = wide.get_loc(grid[0])
+    per_day = DAY / step_of(grid)
+    days_priced = prices.groupby(prices.index.year).count() / per_day
+    years, notes = {}, []
+    for year in sorted({own_year(grid), *days_priced.index[days_priced > _FEWEST_PRICE_DAYS]}):
+        for per_mwh, of_other_days in aligned_prices(prices, wide, year, own_year(grid)):
+            missing = np.isnan(per_mwh)
+            hole = f"{24 * missing.sum() / per_day:,.0f} hours, the first on {wide[missing.argmax()]:%Y-%m-%d}"
+            if missing.sum() <= min(_LARGEST_HOLE_DAYS * per_day, len(wide) / 10):
+                if missing.any():
+                    per_mwh = per_mwh[LikeDays(wide).sources(~missing)]
+                    notes.append(f"The prices of {year} lack {hole}. They are estimated from the nearest weeks.")
+                per_kwh = pd.Series(per_mwh / 1000, wide)
+                means = {averaging: averaged(per_kwh, averaging)[first : first + len(grid)] for averaging in averagings}
+                years[int(year)] = PriceYear(means, not of_other_days)
+                break
+            if not (of_other_days or wanted) and (~missing).sum() > min(per_day, len(wide) / 10):
+                raise InputError(
+                    f"The exchange prices lack {hole}, which the readings' bills need. Give complete prices, bill a "
+                    "shorter period with meters_start and meters_end, or set price_year for a what-if at other prices."
+                )
+        else:
+            notes.append(f"{year} is left out: its exchange prices lack {hole}.")
+    if not all(year.is_own for year in years.values()):
+        notes.append("Wherever another year's prices are used, they are aligned by weekday and local clock.")
+    return years, notes

@@ -11,12 +11,10 @@ from clusterwise.data import Reading
 from clusterwise.data.calendar import is_holiday
 from clusterwise.data.clock import regrid, step_of
 from clusterwise.errors import InputError
-from clusterwise.tariff.contracts import Offers, PriceComponents
-from clusterwise.tariff.exchange import aligned_prices, averaged, exchange_prices, own_year, whole_months
-from clusterwise.tariff.terms import contract_dates
-from clusterwise.tariff.windows import price_at
-
-_FEWEST_PRICE_DAYS = 7  # a year with fewer prices is only the overhang of its neighbour
+from clusterwise.tariff.contracts import Export, Offers, PriceComponents, Spot
+from clusterwise.tariff.exchange import PriceYear, exchange_prices, own_year, price_years
+from clusterwise.tariff.terms import check_event_days, contract_dates
+from clusterwise.tariff.windows import Ladder, ladders, price_at
 
 
 @dataclass
@@ -29,6 +27,18 @@ class Charges:
     floating: np.ndarray  # the part of `buy` that follows the exchange
     sell: np.ndarray
     demand_intervals: list[np.ndarray]  # for each demand charge, the intervals that count
+    tiers: list[Ladder]
+    export_tiers: list[Ladder]
+
+    @property
+    def marginal(self) -> np.ndarray:
+        """What one more kWh costs, and what it earns if sold. Tiers count at the mean of their prices."""
+        bought, sold = (
+            sum(rows * np.mean([tier.price for tier in ladder]) for rows, ladder in own)
+            for own in (self.tiers, self.export_tiers)
+        )
+        buy = (self.buy + bought + self.parts.tax_per_kwh) * (1 + self.tax)
+        return np.array([buy, buy if self.parts.is_net_metered else self.sell + sold])
 
 
 @dataclass
@@ -46,8 +56,16 @@ class Tariff:
 
     @property
     def price(self) -> np.ndarray:
-        """What one more kWh costs in each interval, with taxes, but before tiers and demand charges."""
-        return np.sum([(part.buy + part.parts.tax_per_kwh) * (1 + part.tax) for part in self.charges], axis=0)
+        """What one more kWh costs in each interval, with taxes, but before demand charges."""
+        return np.sum([part.marginal[0] for part in self.charges], axis=0)
+
+    @property
+    def export_price(self) -> np.ndarray:
+        return np.sum([part.marginal[1] for part in self.charges], axis=0)
+
+
+def _spot_price(spot: Spot, exchange: np.ndarray) -> np.ndarray:
+    return (spot.factor * exchange).clip(spot.floor, spot.cap) + spot.margin
 
 
 class _Calendar:
@@ -71,7 +89,7 @@ class _Calendar:
         grids = [index, *(index[:2].tz_convert(part.clock) for part in parts if part.clock)]
         if prices is not None:
             grids.append(prices.index[:2].tz_convert(index.tz))
-        edges = [minute for window in windows for minute in window.time or ()]
+        edges = [minute for window in windows for stretch in window.time or () for minute in stretch]
         edges += [minutes for grid in grids for minutes in (step_of(grid), grid[0].minute)]
 
         self.offers = offers
@@ -104,21 +122,22 @@ class _Calendar:
             times = times.assign(date=dated.dates)
             self.notes.append(dated.note)
             self.has_unused_rate |= dated.has_unused_rate
+        check_event_days(name, parts, pd.DatetimeIndex(times["date"]))
         with_vat = 1 + self.offers.vat
 
         fixed = price_at(parts.rates, times) + (parts.price or 0)
         buy = fixed.copy()
         if spot := parts.spot:
-            market = spot.factor * with_vat * exchange[spot.averaging or "default"]
-            buy += market.clip(spot.floor, spot.cap) + spot.margin
+            buy += _spot_price(spot, with_vat * exchange[spot.averaging or "default"])
         if parts.consumption_effect:  # the price is then a monthly one, and the bill caps it
             buy += with_vat * (exchange["interval"] - exchange["month"])
         elif parts.price_cap:
             buy = np.minimum(buy, parts.price_cap)
 
-        sell = price_at(parts.export_rates, times)
-        if export := parts.export:
-            sell += export.price + (exchange["interval"] if export.spot else 0)
+        export = parts.export or Export()
+        sell = price_at(export.rates, times) + export.price
+        if export.spot:
+            sell += _spot_price(export.spot, exchange[export.spot.averaging or "interval"])
 
         by_reading = (-1, self.per_reading)
         return Charges(
@@ -128,12 +147,15 @@ class _Calendar:
             floating=(buy - fixed).reshape(by_reading).mean(axis=1),
             sell=sell.reshape(by_reading).mean(axis=1),
             demand_intervals=[charge.covers(times).reshape(by_reading).max(axis=1) for charge in parts.demand],
+            tiers=ladders(parts.tiers, times[:: self.per_reading]),
+            export_tiers=ladders(export.tiers, times[:: self.per_reading]),
         )
 
 
 def _averagings(parts: list[PriceComponents], default: str) -> set[str]:
     """The averagings of the exchange price that these parts use."""
     used = {part.spot.averaging or default for part in parts if part.spot}
+    used |= {part.export.spot.averaging or "interval" for part in parts if part.export and part.export.spot}
     if any(part.consumption_effect for part in parts):
         used.add("month")
     if any(part.needs_prices for part in parts):
@@ -141,44 +163,12 @@ def _averagings(parts: list[PriceComponents], default: str) -> set[str]:
     return used
 
 
-def _price_years(
-    prices: pd.Series, grid: pd.DatetimeIndex, averagings: set[str]
-) -> tuple[dict[int, dict[str, np.ndarray]], list[str]]:
-    """For each complete year, the price per kWh on `grid` under each averaging. Then sentences on the rest."""
-    # The mean of a day or month is over all of it, whichever of its hours have readings.
-    wide = whole_months(grid) if averagings - {"interval"} else grid
-    first = wide.get_loc(grid[0])
-    inside = slice(first, first + len(grid))
-    days_priced = prices.groupby(prices.index.year).count() * step_of(grid) / (24 * 60)
-    complete, notes = {}, []
-    for year in sorted({own_year(grid), *days_priced.index[days_priced > _FEWEST_PRICE_DAYS]}):
-        for per_mwh, of_other_days in aligned_prices(prices, wide, year, own_year(grid)):
-            per_kwh = pd.Series(per_mwh / 1000, wide)
-            means = {averaging: averaged(per_kwh, averaging)[inside] for averaging in averagings}
-            lacking = {averaging for averaging, values in means.items() if np.isnan(values).any()}
-            if not lacking:
-                complete[year] = means
-                if of_other_days and averagings:
-                    notes.append(
-                        "Wherever another year's prices are used, they are aligned by weekday and local clock."
-                    )
-                break
-        else:
-            if "interval" in lacking:
-                day = grid[np.isnan(means["interval"]).argmax()]
-                notes.append(f"{year} is left out: it has no exchange price for the readings of {day:%Y-%m-%d}.")
-            else:
-                period = min(lacking)
-                day = grid[np.isnan(means[period]).argmax()]
-                notes.append(f"{year} is left out: a mean price needs the whole {period} around {day:%Y-%m-%d}.")
-    return complete, notes
-
-
 class Pricing:
     """Offers as tariffs on the readings' calendar, in every year that has complete exchange prices.
 
     `tariffs` are those of the main `year`: the one asked for, else the readings' own, else the latest. `by_year` has
-    them all. `notes` say what was left out or moved, and `is_partial` whether that was an offer or a rate.
+    them all, and `has_own_prices` says whether the main year's are those of the readings' own days. `notes` say what
+    was left out, estimated or moved, and `is_partial` whether an offer or a rate was left out.
     `prices` are as they were read, or a series per MWh without VAT. With `alignment="local_clock"`, the readings are
     moved to the prices' clock.
     """
@@ -213,15 +203,17 @@ class Pricing:
         step = step_of(index)
         if any((charge.minutes or np.inf) < step for part in parts for charge in part.demand):
             self.notes.append(f"Readings of {step} minutes hide shorter peaks, so demand charges may be too low.")
+        if any(part.settles_yearly for part in parts) and index[-1] - index[0] > pd.Timedelta(days=367):
+            raise InputError("An offer is settled once a year. Bill twelve months, with meters_start and meters_end.")
 
         calendar = _Calendar(offers, parts, index, self.prices, country or offers.country)
+        years = self._price_years(calendar, _averagings(parts, averaging))
         self.by_year: dict[int, list[Tariff]] = {}
-        for number, exchange in self._exchange_by_year(calendar, _averagings(parts, averaging)).items():
-            if averaging in exchange:
-                exchange["default"] = exchange[averaging]
+        for number, price_year in years.items():
+            exchange = price_year.per_kwh | {"default": price_year.per_kwh.get(averaging, np.empty(0))}
             shared = calendar.charges("the common parts", offers.common, exchange) if offers.common else None
-            self.by_year[int(number)] = [
-                Tariff(name, int(number), calendar.charges(name, offers.contracts[name], exchange), shared)
+            self.by_year[number] = [
+                Tariff(name, number, calendar.charges(name, offers.contracts[name], exchange), shared)
                 for name in self.names
             ]
         self.notes = [note for note in dict.fromkeys(self.notes + calendar.notes) if note]
@@ -230,19 +222,20 @@ class Pricing:
         if year and year not in self.by_year:
             raise InputError(f"price_year: there are no complete prices for {year}. Choose from {list(self.by_year)}.")
         self.year = year or (own_year(index) if own_year(index) in self.by_year else max(self.by_year))
+        self.has_own_prices = years[self.year].is_own
         self.tariffs = self.by_year[self.year]
         self.all_tariffs = [tariff for tariffs in self.by_year.values() for tariff in tariffs]
 
-    def _exchange_by_year(self, calendar: _Calendar, averagings: set[str]) -> dict[int, dict[str, np.ndarray]]:
+    def _price_years(self, calendar: _Calendar, averagings: set[str]) -> dict[int, PriceYear]:
         grid = calendar.grid
-        if self.prices is None:
-            return {own_year(grid): {}}
+        if self.prices is None or not averagings:
+            return {self.options["year"] or own_year(grid): PriceYear()}
         prices = regrid(self.prices.to_frame(), calendar.step, additive=False).iloc[:, 0]
         if self.options["alignment"] == "instant":
             prices = prices.tz_convert(grid.tz)
         elif str(prices.index.tz) != str(grid.tz):
             self.notes.append(f"As a what-if, the customers keep their hours but live on the {prices.index.tz} clock.")
-        years, notes = _price_years(prices, grid, averagings)
+        years, notes = price_years(prices, grid, averagings, self.options["year"])
         if not years:
             raise InputError(
                 f"No price year covers the readings. {' '.join(notes)} Give complete prices, or bill a shorter "

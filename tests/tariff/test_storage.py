@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 
 from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.contracts import read_contracts
-from clusterwise.tariff.shifting import shift
+from clusterwise.tariff.storage import shift
 from tests.tariff.made import build_tariffs, offers, steady
 
 
@@ -14,7 +16,7 @@ def test_shifting_keeps_each_days_energy_under_the_limit_and_never_costs_more(se
     random = np.random.default_rng(seed)
     kwh = random.gamma(1, 1, (72, 3))
     rate = random.normal(size=72)
-    moved = shift(kwh, np.arange(72) // 24, rate, share, np.full(3, limit))
+    moved = shift(kwh, np.arange(72) // 24, SimpleNamespace(price=rate, export_price=rate), share, np.full(3, limit))
     assert moved.reshape(3, 24, 3).sum(axis=1) == pytest.approx(kwh.reshape(3, 24, 3).sum(axis=1))
     assert (moved <= np.maximum(kwh, limit) + 1e-9).all() and (rate @ moved <= rate @ kwh + 1e-9).all()
 

@@ -1,0 +1,190 @@
+"""When to fill and empty a store of energy: a battery, a car, or use that can be moved.
+
+Each buys while a kWh costs less than it is worth in the store. All energy is in kWh, as intervals by homes.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from clusterwise.data.clock import DAY, step_of
+from clusterwise.tariff.pricing import Tariff
+
+_PLANNING_HOUR = 16  # tomorrow's exchange prices are out by then
+_KNOWN_HOURS = 31  # to the end of tomorrow, whichever way the clock has changed
+_SCENARIO_DAYS = 42
+_BANDWIDTH = 0.6  # in standard deviations
+_MOST_WORTHS = 10
+_LEVELS = 33
+_HOMES_AT_ONCE = 32  # so that the arrays fit the processor's cache
+
+
+@dataclass
+class Store:
+    """`charge` and `discharge` are the most that it can take and give in each interval, and `drain` is used up."""
+
+    kwh: float | np.ndarray  # for all homes, or for each
+    charge: np.ndarray
+    discharge: np.ndarray
+    drain: np.ndarray
+    efficiency: float = 1  # each way
+
+    def stored(self, flow: np.ndarray) -> np.ndarray:
+        """The change in level when the store takes `flow` from the home, or gives it if negative."""
+        return np.minimum(flow * self.efficiency, flow / self.efficiency)
+
+
+def _scenario_weights(days: np.ndarray) -> np.ndarray:
+    """Homes by past days. A day weighs more if the one before it was like the last 24 hours: weather persists."""
+    totals = days.sum(axis=1).T
+    distance = (totals[:, :-1] - totals[:, -1:]) / (_BANDWIDTH * totals.std(axis=1, keepdims=True) + 1e-9)
+    weights = np.exp(-(distance**2) / 2) + 1e-3
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def _lowest_peak(store: Store, kwh: np.ndarray, past: np.ndarray) -> np.ndarray:
+    """The lowest limit on purchases that the store could have kept to during `past`."""
+    running = past.cumsum(axis=0)
+    reserve = kwh * store.efficiency * store.discharge.any()
+    lowest = past.max(axis=0) - store.discharge.max()
+    for length in 2 ** np.arange(int(np.log2(len(past) - 1))):
+        lowest = np.maximum(lowest, ((running[length:] - running[:-length]).max(axis=0) - reserve) / length)
+    return lowest.clip(0) + store.drain.sum() / np.count_nonzero(store.charge)
+
+
+def _targets(
+    store: Store, kwh: np.ndarray, scenarios: np.ndarray, weights: np.ndarray, prices: np.ndarray, limit: np.ndarray
+) -> np.ndarray:
+    """For the first half of the horizon, the levels at which a stored kWh is expected to be worth each of `prices`.
+
+    The recursion runs backwards, for each worth and scenario: the level up to which a kWh has that worth is the next
+    interval's, less what the store takes at that worth. `scenarios` are intervals by homes by past days.
+    """
+    edges = np.unique(prices.round(9))
+    edges = np.quantile(edges, np.linspace(0, 1, min(len(edges), _MOST_WORTHS)))
+    edges = np.append(edges, edges[-1] + 30 * np.abs(edges).max() + 1e-3)  # a kWh that keeps a limit
+    buys, stores, saves, keeps = (edges[:-1] + edges[1:]) / 2 > prices[:, :, None]
+    fill, empty = store.stored(store.charge)[:, None], store.stored(-store.discharge)[:, None]
+    least = np.where(buys, fill, np.where(saves, 0, empty)).astype(np.float32)[:, :, None, None]
+    most = np.where(keeps, np.where(stores, fill, 0), empty).astype(np.float32)[:, :, None, None]
+    change = np.minimum(np.maximum(store.stored(-scenarios)[:, None], least), most)
+    if np.isfinite(limit).any():
+        change = np.minimum(change, np.maximum(store.stored(limit[:, :, None] - scenarios), empty[:, None])[:, None])
+
+    levels = np.zeros_like(change)
+    full = np.broadcast_to(kwh[:, None], change.shape[1:]).astype(np.float32)
+    for row in range(len(change) - 1, 0, -1):
+        level = levels[row] - change[row] + np.float32(store.drain[row])
+        np.minimum(np.maximum(level, levels[-1]), full, out=levels[row - 1])
+
+    # The expected worth at a level is a weighted count of the scenarios' levels above it.
+    rows, homes = len(levels) // 2, len(kwh)
+    cells = (levels[:rows] * ((_LEVELS - 1) / full) + 0.5).astype(int)
+    cells += _LEVELS * np.arange(rows * homes).reshape(rows, 1, homes, 1)
+    shares = np.broadcast_to(np.diff(edges)[:, None, None] * weights, cells.shape)
+    counts = np.bincount(cells.ravel(), shares.ravel(), rows * homes * _LEVELS).reshape(rows, homes, _LEVELS)
+    worth = edges[-1] - counts.cumsum(axis=2)[:, :, :-1]
+    ties = np.array([1, -1, 1, -1])[:, None] * 1e-7  # at equal cost, store the surplus and use the store
+    return (worth > (prices + ties)[:, :rows, None, None]).mean(axis=3) * kwh
+
+
+def plan(
+    store: Store, net: np.ndarray, tariff: Tariff, index: pd.DatetimeIndex, limit: float = np.inf
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each interval's four target levels and its limit on purchases, set each afternoon from what is known by then.
+
+    The store buys up to the first level and stores surplus up to the second. It serves the home down to the third,
+    and sells down to the fourth.
+    """
+    day = DAY // step_of(index)
+    lead = 3 * day - int(np.argmax(index.hour == _PLANNING_HOUR))  # days begin at the planning hour, after two idle
+
+    def padded(values: np.ndarray) -> np.ndarray:
+        return np.pad(values.T, [(0, 0)] * (values.ndim - 1) + [(lead, 2 * day)]).T
+
+    loss = store.efficiency
+    buy, sell = padded(tariff.price), padded(tariff.export_price)
+    prices = np.array([buy / loss, sell / loss, buy * loss, sell * loss])
+    charge, discharge, drain = map(padded, (store.charge, store.discharge, store.drain))
+    counted = padded(sum((rows for part in tariff.charges for rows in part.demand_intervals), np.zeros(len(net))) > 0)
+    history = padded(net.astype(np.float32))
+    kwh = np.broadcast_to(store.kwh, net.shape[1])
+    ahead = np.arange(2 * day)
+    published = np.where(ahead < _KNOWN_HOURS * day / 24, ahead, ahead - day)
+
+    targets = np.zeros((4, *history.shape), np.float32)
+    limits = np.full(history.shape, limit, np.float32)
+    for start in range(2 * day, lead + len(net), day):
+        today, horizon = slice(start, start + day), slice(start, start + 2 * day)
+        count = np.clip(start // day - 3, 1, _SCENARIO_DAYS)
+        days = history[start - (count + 1) * day : start].reshape(count + 1, day, -1)
+        if counted[horizon].any():
+            month = (days[-28:] * counted[horizon].reshape(2, day, 1).any(axis=0)).reshape(-1, len(kwh))
+            peak = np.minimum(_lowest_peak(store, kwh, month), limit)
+            limits[horizon] = np.where(counted[horizon, None], peak, limit)
+        weights = _scenario_weights(days)
+        then = Store(kwh, charge[horizon], discharge[horizon], drain[horizon], loss)
+        for first in range(0, len(kwh), _HOMES_AT_ONCE):
+            homes = slice(first, first + _HOMES_AT_ONCE)
+            scenarios = np.tile(days[1:, :, homes].transpose(1, 2, 0), (2, 1, 1))
+            known = prices[:, start + published]
+            targets[:, today, homes] = _targets(
+                then, kwh[homes], scenarios, weights[homes], known, limits[horizon, homes]
+            )
+    return targets[:, lead : lead + len(net)], limits[lead : lead + len(net)]
+
+
+def operate(store: Store, net: np.ndarray, targets: np.ndarray, limits: np.ndarray, level: float = 0) -> np.ndarray:
+    """What the store takes from each home as it follows a plan from a starting `level`, or gives if negative."""
+    fill, empty = store.stored(store.charge), store.stored(-store.discharge)
+    lacking = np.cumsum(store.drain - fill)
+    needed = np.maximum.accumulate(lacking[::-1])[::-1] - lacking  # to meet every later drain
+    balancing, allowed = store.stored(-net), store.stored(limits - net)
+    changes = np.empty(net.shape)
+    levels = np.full(net.shape[1], level, float)
+    for row, (buy_to, store_to, serve_to, sell_to) in enumerate(targets.swapaxes(0, 1)):
+        idle = levels - store.drain[row]
+        levels = np.maximum(idle + balancing[row], np.maximum(buy_to, np.minimum(idle, serve_to)))
+        levels = np.minimum(levels, np.minimum(sell_to, np.maximum(idle, store_to)))
+        levels = np.maximum(np.minimum(levels, idle + allowed[row]), np.maximum(idle + empty[row], needed[row]))
+        levels = np.minimum(levels, np.minimum(idle + fill[row], store.kwh))
+        changes[row] = levels - idle
+    return np.maximum(changes / store.efficiency, changes * store.efficiency)
+
+
+def control(stores: list[Store], net: np.ndarray, tariff: Tariff, index: pd.DatetimeIndex) -> np.ndarray:
+    """The homes' net use with these stores, each run in turn without foresight.
+
+    A store sees the home's present use, as an inverter does. Its plan rests on the past and on published prices.
+    """
+    for store in stores:
+        net = net + operate(store, net, *plan(store, net, tariff, index))
+    return net
+
+
+def shift(net: np.ndarray, days: np.ndarray, tariff: Tariff, share: float, limit: np.ndarray) -> np.ndarray:
+    """The net use once `share` of each day's purchases is a store that must be filled on that day.
+
+    Such a store only charges, so its optimum is the merit order: surplus at its export price, and purchases up to
+    `limit`, cheapest first. An interval that was above the limit may get back what it had, so the energy always fits.
+    """
+    result = net.copy()
+    buy = tariff.price
+    prices = np.array([np.minimum(tariff.export_price, buy), buy])
+    for rows in np.split(np.arange(len(days)), np.flatnonzero(np.diff(days)) + 1):
+        today = result[rows[0] : rows[-1] + 1]
+        sources = slice(0 if today.min() < 0 else 1, 2)  # with or without surplus
+        cost = prices[sources, rows].ravel()
+        if np.ptp(cost) < 1e-12:
+            continue  # nothing to gain today
+        bought = today.clip(0)
+        moved = share * bought
+        room = np.maximum(limit, bought) - bought + moved
+        if len(cost) > len(rows):
+            room = np.vstack([bought - today, room])
+        rank = cost.argsort(kind="stable").argsort()
+        room_in_cheaper = (rank[:, None] > rank).astype(float) @ room
+        refilled = (moved.sum(axis=0) - room_in_cheaper).clip(0, room)
+        today += refilled.reshape(-1, *today.shape).sum(axis=0) - moved
+    return result
