@@ -22,6 +22,11 @@ sample-prices:
   credit: Dutch day-ahead prices 2016-2022; ENTSO-E, via the EV2Gym package
   terms: MIT package, no separate data licence
   format: {timezone: Europe/Amsterdam}
+sample-signal:
+  kind: price_signal
+  files: sample/signal.csv
+  credit: price events in 2016, made up for this project
+  terms: MIT
 sample-sales:
   kind: sales
   files: sample/sales.csv

@@ -52,9 +52,19 @@ def prices(wheels: Path) -> pd.DataFrame:
     return price[(year >= 2016) & (year <= 2022)].to_frame()
 
 
+def signal() -> pd.Series:
+    """Made-up price events: every sixth day has a dear evening or a cheap morning, in turn."""
+    time = pd.date_range("2016-01-01", "2016-12-31 23:00", freq="h", tz="UTC", name="time")
+    bands = {(4, 4): "High", (10, 2): "Low"}  # by the day in a cycle of twelve, and the four hours of the day
+    return pd.Series(
+        map(bands.get, zip(time.day_of_year % 12, time.hour // 4, strict=True)), time, name="band"
+    ).dropna()
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([sys.executable, "-m", "pip", "download", "--no-deps", "-d", folder, *PACKAGES], check=True)
         for derive in (load, meters, prices):
             derive(Path(folder)).to_csv(SAMPLE / f"{derive.__name__}.csv", date_format=UTC_STAMP, float_format="%g")
         sales(Path(folder)).to_csv(SAMPLE / "sales.csv")
+    signal().to_csv(SAMPLE / "signal.csv", date_format=UTC_STAMP)

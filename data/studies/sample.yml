@@ -2,3 +2,7 @@
 load: sample-load
 meters: sample-meters
 sales: sample-sales
+design_cost: spot
+price_signal: sample-signal
+band_prices: {High: 0.6, Normal: 0.12, Low: 0.04}
+planted_days: 56

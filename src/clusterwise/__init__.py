@@ -10,6 +10,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     submod_attrs={
         "cluster.fcm": ["FuzzyCMeans"],
         "cluster.som": ["SelfOrganizingMap"],
+        "data.reading": ["read_signal"],
         "errors": ["InputError"],
         "estimators": ["with_clusters", "with_own", "with_seed"],
         "files": ["published"],

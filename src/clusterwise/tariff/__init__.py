@@ -10,6 +10,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "choice": ["best_contracts"],
         "contracts": ["read_contracts"],
         "correction": ["CorrectedProjection"],
+        "design": ["WindowSearch"],
         "pricing": ["Pricing"],
     },
 )

@@ -1,0 +1,100 @@
+"""The search for the time windows of a new offer."""
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import orth
+
+from clusterwise.data.clock import step_of
+
+Spans = list[np.ndarray]  # a window: 1 for each month, weekday and time of day that it covers
+_MONTH, _WEEKDAY, _TIME = range(3)
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+_WEEKDAYS = "mon tue wed thu fri sat sun"
+_USUAL_DAYS = ("mon-sun", "mon-fri", "mon-sat", "sat-sun", "sun-sun")
+_ODD_DAYS = 1.25  # others, such as thu-tue, are hard to sell, so their sum of squares counts for this much
+_ROUNDING = 1e-9
+
+
+def _spans(starts: list[str], ends: list[str] | None = None) -> pd.DataFrame:
+    """A row for each unbroken span of a cycle, such as nov-mar: the whole cycle, and then the shortest first."""
+    places = np.arange(size := len(starts))
+    runs = [np.roll(places, -first)[:length] for length in range(1, size) for first in places]
+    rows = {f"{starts[run[0]]}-{(ends or starts)[run[-1]]}": np.isin(places, run) for run in [places, *runs]}
+    return pd.DataFrame(rows, dtype=float).T
+
+
+def _sums(kwh: np.ndarray, window: Spans, axis: int) -> np.ndarray:
+    """The places along one axis by customers: the energy inside the window's spans of the other two."""
+    if axis == _TIME:
+        return np.tensordot(np.outer(window[_MONTH], window[_WEEKDAY]), kwh)
+    by_day = window[_TIME] @ kwh
+    return window[_WEEKDAY] @ by_day if axis == _MONTH else np.tensordot(window[_MONTH], by_day, 1)
+
+
+class WindowSearch:
+    """Finds separate time windows in which other prices would bring the bills for `readings` closest to costs."""
+
+    def __init__(self, readings: pd.DataFrame) -> None:
+        index = readings.index
+        minutes = 30 if step_of(index) <= 30 else 60
+        clock = [f"{minute // 60:02}:{minute % 60:02}" for minute in range(0, 24 * 60 + 1, minutes)]
+        self.named = [_spans(_MONTHS.split()), _spans(_WEEKDAYS.split()), _spans(clock[:-1], clock[1:])]
+        self.spans = [spans.to_numpy() for spans in self.named]
+        self.penalty = np.where(self.named[_WEEKDAY].index.isin(_USUAL_DAYS), 1, _ODD_DAYS)
+        places = [index.month - 1, index.day_of_week, (index.hour * 60 + index.minute) // minutes]
+        self.kwh = np.zeros((12, 7, len(clock) - 1, readings.shape[1]))
+        np.add.at(self.kwh, tuple(places), readings.to_numpy())
+
+    def energy(self, windows: list[Spans]) -> np.ndarray:
+        """Each customer's kWh in each window, and in a last column at all other times."""
+        inside = [window[_TIME] @ _sums(self.kwh, window, _TIME) for window in windows]
+        return np.column_stack([*inside, self.kwh.sum(axis=(0, 1, 2)) - sum(inside)])
+
+    def _improve(self, kwh: np.ndarray, gaps: np.ndarray, window: Spans, others: list[Spans]) -> float:
+        """Move each of the window's spans in turn to its best place. Returns the sum of squares that is left."""
+        basis = orth(np.column_stack([0 * gaps, *(other[_TIME] @ _sums(kwh, other, _TIME) for other in others)]))
+        residuals = gaps - basis @ (basis.T @ gaps)
+        for axis in (_TIME, _MONTH, _WEEKDAY):
+            spans, sums = self.spans[axis], _sums(kwh, window, axis)
+            noise = _ROUNDING**1.5 * (1 + np.sum(sums**2))
+            sums = sums - sums @ basis @ basis.T
+            # In least squares, a further column x removes (x·r)² / x·x from the sum of squares of the residuals r.
+            removed = (spans @ (sums @ residuals)) ** 2 / (np.sum(spans @ (sums @ sums.T) * spans, axis=1) + noise)
+            left = (residuals @ residuals - removed) * (self.penalty if axis == _WEEKDAY else 1)
+            for other in others:
+                if all(window[side] @ other[side] for side in range(3) if side != axis):
+                    left[spans @ other[axis] > 0] = np.inf
+            if left.min() < np.inf:
+                window[axis] = spans[np.argmax(left <= left.min() + _ROUNDING)]
+        return left.min()
+
+    def find(self, costs: np.ndarray, among: np.ndarray, count: int, starts: int, seed: int) -> list[list[Spans]]:
+        """Sets of up to `count` windows for the customers at the positions `among`, the closest fit first."""
+        kwh = self.kwh[..., among]
+        totals = kwh.sum(axis=(0, 1, 2))
+        weights = (totals + totals.mean() / 10) ** -0.5  # or a few large customers would decide alone
+        # At a fixed revenue, only a customer's departure from the common pattern can change their bill.
+        kwh = np.ascontiguousarray((kwh - kwh.sum(axis=3, keepdims=True) * totals / totals.sum()) * weights)
+        gaps = (costs[among] - totals * costs[among].sum() / totals.sum()) * weights
+        gaps /= np.linalg.norm(gaps) or 1
+        random = np.random.default_rng(seed)
+        found: dict[float, list[Spans]] = {1: []}
+        for size in np.repeat(range(1, count + 1), starts):
+            # Each start keeps some of the best windows so far, and opens the rest on random days or on all.
+            best = found[min(found)]
+            windows = [list(best[number]) for number in random.permutation(len(best))[: random.integers(size)]]
+            while len(windows) < size:
+                days = [spans[random.choice([0, int(random.integers(len(spans)))])] for spans in self.spans[:_TIME]]
+                windows.append([*days, np.zeros(kwh.shape[_TIME])])
+            before, left = np.inf, 2.0  # any fit leaves less
+            while left < before - _ROUNDING:
+                before = left
+                for window in reversed(windows):
+                    left = self._improve(kwh, gaps, window, [other for other in windows if other is not window])
+            found.setdefault(round(left, 7), [window for window in windows if window[_TIME].any()])
+        return [found[left] for left in sorted(found)]
+
+    def as_rate(self, window: Spans) -> dict[str, str]:
+        """The window as a contracts file gives it."""
+        sides = zip(("months", "weekdays", "time"), self.named, window, strict=True)
+        return {key: (spans == span).all(axis=1).idxmax() for key, spans, span in sides if not span.all()}
