@@ -57,7 +57,7 @@ def meters(name: str | Path, unit: str | None = None, timezone: str | None = Non
 
 def som(peers: Path, size: int) -> Iterator[Row]:
     X = np.ascontiguousarray(enlarged(represent(meters("swiss"), "all"), size, 0.3))
-    ours, fit = timed(lambda: SelfOrganizingMap((10, 10), 0).fit(X), 5)
+    ours, fit = timed(lambda: SelfOrganizingMap((10, 10), 0).fit(X))
     mine, (seconds, flat) = fit.errors(X), in_r(peers, "som", X)
     kohonen = seconds, (flat[:200].reshape(-1, 2), flat[200:].reshape(-1, X.shape[1]))
     for peer, target, (theirs, (positions, codebook)) in (
@@ -87,7 +87,7 @@ def pipeline(peers: Path, size: int) -> Iterator[Row]:
             tariffs = Pricing(read_contracts(), readings.index, prices).tariffs
             return X, model.som_.cluster_centers_, Usage(readings).totals(tariffs)
 
-        ours, (X, codebook, mine) = timed(run, 3 if size == 1 else 1)
+        ours, (X, codebook, mine) = timed(run)
         theirs, (other_codebook, other) = timed(partial(file_to_bills, path, prices, sampled_points(len(index), 0)))
     a, b = (euclidean_distances(X, units).min(axis=1).mean() for units in (codebook, other_codebook))
     gap = np.abs(mine.to_numpy() - other).max()

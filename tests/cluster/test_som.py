@@ -21,7 +21,7 @@ def test_batch_step_is_minisoms(shape):
     winners = cdist(X, reference.get_weights().reshape(-1, 7)).argmin(axis=1)
     reference.train_batch_offline(X, 1)
     apart = cdist(*[SelfOrganizingMap(shape).fit(X).positions_] * 2, "sqeuclidean")
-    ours = batch_step(X, winners, np.exp(-apart / (2 * 1.3**2)))
+    ours = batch_step(X, winners, np.ones(60), np.exp(-apart / (2 * 1.3**2)))
     assert ours == pytest.approx(reference.get_weights().reshape(-1, 7))
 
 
@@ -35,6 +35,22 @@ def test_a_map_unfolds_a_sheet_in_many_dimensions(training):
     assert som.history_[-1] == pytest.approx(quantisation, rel=0.01)
     assert som.history_[-1] == pytest.approx(som.history_[-2], rel=0.02)  # it has levelled off
     assert (som.predict(X) == som.labels_).all()
+
+
+def test_a_row_that_pulls_twice_counts_as_two():
+    X, neighbourhood = np.array([[0.0], [3.0]]), np.ones((1, 1))
+    assert batch_step(X, np.array([0, 0]), np.array([1.0, 2]), neighbourhood).item() == pytest.approx(2)
+
+
+def test_a_map_of_more_rows_than_an_epoch_draws_ends_on_all_of_them():
+    random = np.random.default_rng(0)
+    X = np.repeat(random.lognormal(0, 1, (60, 50)), 25, axis=0) * random.normal(1, 0.1, (1500, 50))
+    som = SelfOrganizingMap((5, 5), 0).fit(X)
+    reference = MiniSom(5, 5, 50, topology="hexagonal", random_seed=0)
+    reference.random_weights_init(X)
+    reference.train(X, 5, random_order=True, use_epochs=True)
+    assert (som.predict(X) == som.labels_).all() and len(som.history_) == 40
+    assert som.errors(X)[0] < 1.05 * reference.quantization_error(X)  # plain batch steps end at 1.14
 
 
 def test_map_diagnostics_by_hand():

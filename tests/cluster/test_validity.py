@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,8 +16,9 @@ def test_indices_by_hand():
     X, centres = np.array([[0.0], [4.0]]), np.array([[1.0], [3.0]])
     u = np.array([[0.9, 0.1], [0.1, 0.9]])
     assert validity.xie_beni(X, centres, u) == pytest.approx(2 * (0.81 * 1 + 0.01 * 9) / (2 * 4))
-    assert validity.partition_coefficient(u) == pytest.approx(0.82)
-    assert validity.partition_entropy(u) == pytest.approx(0.325083, abs=1e-6)
+    scores = validity._fit_validity(SimpleNamespace(labels_=np.arange(2), cluster_centers_=centres, memberships_=u), X)
+    assert scores["partition_coefficient"] == pytest.approx(0.82)
+    assert scores["partition_entropy"] == pytest.approx(0.325083, abs=1e-6)
 
 
 @pytest.mark.parametrize(

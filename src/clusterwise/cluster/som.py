@@ -14,21 +14,18 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 _EPOCHS = {"batch": 40, "online": 500}  # ours, and the thesis's
 _LEARNING_RATES = (0.05, 0.01)  # the thesis's, at the start and the end of online training
-# Ours. With them, the map's errors match those of R's kohonen in the benchmark.
+# Ours. With them, the map's errors match those of R's kohonen and MiniSom in the benchmark.
 _ORDERING_DIMENSIONS = 32
-_SETTLING_SHARE = 0.2
+_ALL_COLUMNS_SHARE = 0.2  # of the epochs, at their end
+_SETTLING_SHARE = 0.05  # likewise
+_EPOCH_ROWS = 1000  # or ten for each unit, if that is more
 
 
-def _closeness(X: np.ndarray, codebook: np.ndarray) -> np.ndarray:
-    """Half of ‖x‖² − ‖x − w‖², which orders the units without the costly first term."""
-    return X @ codebook.T - np.einsum("ij,ij->i", codebook, codebook) / 2
-
-
-def batch_step(X: np.ndarray, winners: np.ndarray, neighbourhood: np.ndarray) -> np.ndarray:
-    """Kohonen's batch rule: each unit becomes the mean of the rows, weighted by their winner's nearness to it."""
+def batch_step(X: np.ndarray, winners: np.ndarray, pulls: np.ndarray, neighbourhood: np.ndarray) -> np.ndarray:
+    """Kohonen's batch rule: each unit becomes the mean of the rows, weighted by pull and by winner's nearness."""
     units = len(neighbourhood)
-    members = csr_array((np.ones(len(X), X.dtype), (winners, np.arange(len(X)))), shape=(units, len(X)))
-    counts = np.bincount(winners, minlength=units)
+    members = csr_array((pulls, (winners, np.arange(len(X)))), shape=(units, len(X)))
+    counts = np.bincount(winners, pulls, minlength=units)
     weights = neighbourhood * (counts > 0) + 1e-300  # so that a unit far from every row still has a mean
     weights /= (weights @ counts)[:, None]
     # Weights too small to matter would be subnormal in single precision, and very slow.
@@ -39,10 +36,11 @@ class SelfOrganizingMap(TransformerMixin, BaseEstimator):
     """Fit a grid of prototypes to the rows, so that neighbours on the grid are alike.
 
     A row xᵢ pulls unit k with the weight hᵢₖ = exp(−d² / 2σ²), where d is the distance on the grid from k to the
-    row's best unit. The width σ falls to `sigma`, and stays there for the last fifth of the epochs.
+    row's best unit. The width σ falls to `sigma`, and stays there while the map settles, in the last 5 % of the epochs.
 
-    `training="batch"` sets wₖ = Σᵢ hᵢₖ xᵢ / Σᵢ hᵢₖ in each epoch. It orders the map on the leading principal components
-    and settles it on all columns. `training="online"` is MiniSom's row-by-row rule wₖ ← wₖ + α hᵢₖ (xᵢ − wₖ), with α
+    `training="batch"` sets wₖ = Σᵢ hᵢₖ xᵢ / Σᵢ hᵢₖ in each epoch, on the leading principal components until the last
+    fifth. That rule sticks in poor optima. So until the map settles, each epoch draws its rows anew, and they pull
+    in proportion to their distance from it. `training="online"` is MiniSom's rule wₖ ← wₖ + α hᵢₖ (xᵢ − wₖ), with α
     falling from 0.05 to 0.01. `predict` gives each row's unit, which indexes `cluster_centers_` and `positions_`.
     `history_` is the mean distance to that unit after each epoch.
 
@@ -58,7 +56,7 @@ class SelfOrganizingMap(TransformerMixin, BaseEstimator):
         *,
         training: str = "batch",
         epochs: int | None = None,
-        sigma: float = 0.37,
+        sigma: float = 0.35,
     ) -> None:
         self.shape = shape
         self.random_state = random_state
@@ -88,9 +86,8 @@ class SelfOrganizingMap(TransformerMixin, BaseEstimator):
         if online:
             codebook = self._online(grid, scores, start, widths, random) @ axes
         else:
-            codebook = self._batch(centred, scores, start, widths, settling)
+            codebook = self._batch(centred, scores, start, widths, random)
         self.cluster_centers_ = codebook.astype(X.dtype) + mean
-        self.labels_ = _closeness(centred, codebook.astype(np.float32)).argmax(axis=1)
         return self
 
     def _first_codebook(self, scores: np.ndarray) -> np.ndarray:
@@ -103,21 +100,30 @@ class SelfOrganizingMap(TransformerMixin, BaseEstimator):
         codebook[:, : len(spread)] = plane[:, : len(spread)] * spread
         return codebook
 
-    def _winners(self, X: np.ndarray, codebook: np.ndarray, norms: np.ndarray) -> np.ndarray:
-        closeness = _closeness(X, codebook)
-        self.history_.append(float(np.sqrt(np.maximum(norms - 2 * closeness.max(axis=1), 0)).mean()))
-        return closeness.argmax(axis=1)
+    def _place(self, X: np.ndarray, codebook: np.ndarray, norms: np.ndarray) -> np.ndarray:
+        """Set `labels_` to the rows' best units, and return the distances to those. `norms` are the rows' ‖x‖²."""
+        closeness = X @ codebook.T - np.einsum("ij,ij->i", codebook, codebook) / 2
+        self.labels_ = closeness.argmax(axis=1)
+        distances = np.sqrt(np.maximum(norms - 2 * closeness[np.arange(len(X)), self.labels_], 1e-12))
+        self.history_.append(float(distances.mean()))
+        return distances
 
     def _batch(
-        self, X: np.ndarray, scores: np.ndarray, codebook: np.ndarray, widths: np.ndarray, settling: int
+        self, X: np.ndarray, scores: np.ndarray, codebook: np.ndarray, widths: np.ndarray, random: Any
     ) -> np.ndarray:
         apart = cdist(self.positions_, self.positions_, "sqeuclidean")
         norms = np.einsum("ij,ij->i", X, X)
-        winners = _closeness(scores, codebook).argmax(axis=1)
-        for epoch, width in enumerate(widths):
-            rows = X if epoch >= len(widths) - settling else scores
-            codebook = batch_step(rows, winners, np.exp(-apart / (2 * width**2)))
-            winners = self._winners(rows, codebook, norms)
+        most = max(_EPOCH_ROWS, 10 * len(apart))
+        rows: Any = slice(None)
+        distances = self._place(scores, codebook, norms)
+        self.history_.clear()
+        for epoch, width in enumerate(widths, 1):
+            left = (len(widths) - epoch) / len(widths)
+            table = X if left < _ALL_COLUMNS_SHARE else scores
+            pulls = np.ones_like(distances) if left < _SETTLING_SHARE else distances
+            codebook = batch_step(table[rows], self.labels_, pulls, np.exp(-apart / (2 * width**2)))
+            rows = random.permutation(len(X))[:most] if len(X) > most and left > _SETTLING_SHARE else slice(None)
+            distances = self._place(table[rows], codebook, norms[rows])
         return codebook
 
     def _online(self, grid: MiniSom, X: np.ndarray, start: np.ndarray, widths: np.ndarray, random: Any) -> np.ndarray:
@@ -128,7 +134,7 @@ class SelfOrganizingMap(TransformerMixin, BaseEstimator):
             grid._sigma, grid._learning_rate = width, rate  # MiniSom has no public way to set a schedule
             for row in X[random.permutation(len(X))]:
                 grid.update(row, grid.winner(row), 0, 1)
-            self._winners(X, codebook, norms)
+            self._place(X, codebook, norms)
         return codebook
 
     def transform(self, X: Any) -> np.ndarray:

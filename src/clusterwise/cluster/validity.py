@@ -15,7 +15,6 @@ from clusterwise.errors import InputError
 from clusterwise.estimators import with_clusters
 
 SILHOUETTE_ROWS = 2000  # the silhouette is quadratic in the rows, so it is sampled
-LOWER_IS_BETTER = ("davies_bouldin", "xie_beni", "partition_entropy")
 
 
 def xie_beni(X: np.ndarray, centres: np.ndarray, memberships: np.ndarray, m: float = 2.0) -> float:
@@ -27,16 +26,6 @@ def xie_beni(X: np.ndarray, centres: np.ndarray, memberships: np.ndarray, m: flo
     separation = pdist(centres, "sqeuclidean").min()
     compactness = (memberships**m * cdist(X, centres, "sqeuclidean")).sum()
     return float(compactness / (len(X) * separation)) if separation else np.inf
-
-
-def partition_coefficient(memberships: np.ndarray) -> float:
-    """PC = Σ u² / n, from 1/c (no structure) to 1 (crisp)."""
-    return float((memberships**2).sum() / len(memberships))
-
-
-def partition_entropy(memberships: np.ndarray) -> float:
-    """PE = −Σ u ln u / n, from 0 (crisp) to ln c."""
-    return float(entr(memberships).sum() / len(memberships))
 
 
 def label_validity(X: np.ndarray, labels: np.ndarray) -> dict[str, float]:
@@ -83,8 +72,8 @@ def _fit_validity(fit: Any, X: np.ndarray) -> dict[str, Any]:
         "objective": getattr(fit, "objective_", sse),
         **label_validity(X, labels),
         "xie_beni": xie_beni(X, centres, memberships, getattr(fit, "m", 2)) if len(centres) > 1 else np.nan,
-        "partition_coefficient": partition_coefficient(memberships),
-        "partition_entropy": partition_entropy(memberships),
+        "partition_coefficient": (memberships**2).sum() / len(X),  # from 1/c (no structure) to 1 (crisp)
+        "partition_entropy": entr(memberships).sum() / len(X),  # −Σ u ln u / n, from 0 (crisp) to ln c
         "collapsed": getattr(fit, "collapsed_", False),
     }
 
@@ -103,7 +92,7 @@ def best_count(validity: pd.DataFrame, index: str) -> int:
     scores = validity.loc[~validity["collapsed"] & (validity.index > 1), index].dropna()
     if scores.empty:
         raise InputError("Every clustering collapsed: the rows are too alike, or the fuzzifier is too high.")
-    return int(scores.idxmin() if index in LOWER_IS_BETTER else scores.idxmax())
+    return int(scores.idxmin() if index in ("davies_bouldin", "xie_beni", "partition_entropy") else scores.idxmax())
 
 
 def elbow(sse: pd.Series) -> int:
