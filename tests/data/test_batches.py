@@ -26,6 +26,7 @@ SETTINGS = {"timezone": "Europe/Helsinki", "unit": "kWh"}
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
+    monkeypatch.setenv("CLUSTERWISE_JOBS", "1")
     monkeypatch.setattr(batches, "BATCH_METERS", 5)
     monkeypatch.setattr(meters, "LARGE_VALUES", 10**5)
 
@@ -57,6 +58,12 @@ def assert_as_in_memory(parts):
 @pytest.mark.parametrize("layout", ["wide by meter", "wide by month", "long by month", "hive by customer"])
 def test_any_partitioning_gives_the_same_bills(layout, tmp_path):
     store, _ = meters.store_meters(write(layout, tmp_path / "in"), tmp_path / "store", **SETTINGS)
+    assert_as_in_memory(store.map(totals))
+
+
+def test_local_processes_give_the_same_bills(tmp_path, monkeypatch):
+    store, _ = meters.store_meters(write("wide by meter", tmp_path / "in"), tmp_path / "store", **SETTINGS)
+    monkeypatch.setenv("CLUSTERWISE_JOBS", "2")
     assert_as_in_memory(store.map(totals))
 
 
@@ -107,7 +114,7 @@ def test_the_uci_study_on_a_generated_file_of_its_layout_and_size(tmp_path):
             for number, stamp in enumerate(time.strftime("%Y-%m-%d %H:%M:%S")):
                 file.write(f'"{stamp}";{rows[number > 35_040][number % 701]}\n'.encode())
     assert len(time) == 140_256 and (tmp_path / "uci.zip").stat().st_size > 700e6
-    settings = {"meters": tmp_path / "uci.zip", "prices": "sample-prices", "meters_epochs": 5}
+    settings = {"meters": tmp_path / "uci.zip", "prices": "sample-prices", "meters_epochs": 5, "meters_refit_epochs": 2}
     *_, peak_gb = measure(
         ["run", "uci", "--out", str(tmp_path / "out"), *(str(w) for pair in settings.items() for w in ("-p", *pair))]
     )

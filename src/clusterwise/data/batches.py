@@ -37,18 +37,22 @@ def plan_batches(files: list[Path], given: Recipe) -> list[Batch]:
     """Group Parquet files' meters so that each batch holds all the readings of its own, wherever they are."""
     number_of: dict[str, int] = {}
     batches: dict[int, Batch] = defaultdict(dict)
+    key = None
+    others: list[str] = []  # the last file's columns that are not meters
     for path in files:
         file = pq.ParquetFile(path)
         if not file.metadata.num_rows:
             continue
         stored = file.schema_arrow.names
-        head, questions = next(file.iter_batches(500)).to_pandas(), Questions(given)
-        _, recipe = describe(read_tables([(path, head)], questions), questions)[0]
-        key = recipe.id[0] if recipe.id and recipe.id[0] in stored else None
+        ids: list[Any] = list(pd.Index(stored).difference(others, sort=False))
+        # Describing many columns is slow, so a very wide file is taken to be laid out like a wide one before it.
+        if key or not others or len(ids) < BATCH_METERS or not set(others) <= set(stored):
+            head, questions = next(file.iter_batches(500)).to_pandas(), Questions(given)
+            _, recipe = describe(read_tables([(path, head)], questions), questions)[0]
+            key = recipe.id[0] if recipe.id and recipe.id[0] in stored else None
+            ids = (recipe.wide and recipe.value) or [path.parent if recipe.id else path]
         if key:
             ids = pq.read_table(path, columns=[key], read_dictionary=[key])[0].unique().to_pylist()
-        else:
-            ids = (recipe.wide and recipe.value) or [path.parent if recipe.id else path]
         members = defaultdict(list)
         for meter in ids:
             members[number_of.setdefault(same_name(meter), len(number_of) // BATCH_METERS)].append(meter)
@@ -66,7 +70,7 @@ def each(function: Callable[[Any], Any], items: Sequence[Any], scheduler: str | 
     has_dask = find_spec("distributed") is not None
     if scheduler and not has_dask:
         raise InputError("scheduler: Dask is not installed. Install clusterwise with its dask extra.")
-    if not (scheduler or (large and has_dask)):
+    if not (scheduler or (large and has_dask and jobs() > 1)):
         return [function(item) for item in items]
     import dask
     from dask.distributed import Client
