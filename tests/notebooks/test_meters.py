@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
@@ -85,7 +86,23 @@ def test_segments_are_credited_where_the_kinds_decide_the_contract(out):
     assert regret[["one_for_all", "lowest_bill_for_all", "most_often_for_all", "random_segments"]].min() > 3
     verdicts = table(out, "segment_tests").groupby("method")["verdict"].agg(set).to_dict()
     assert verdicts == {"shape_segments": {"better"}, "birch": {"better"}, "cost_segments": {"no clear difference"}}
-    assert table(out, "advice_clustering_gain")["gain"].to_numpy() == pytest.approx(100)
+    gains = table(out, "advice_clustering_gain")
+    assert gains["gain"].to_numpy() == pytest.approx(100) and set(gains["against"]) == {"no_clusters", "random_groups"}
+    assert set(table(out, "segment_tests")["control"]) == {"one_for_all", "random_segments", "recommended"}
+
+
+def test_the_test_of_advice_finds_a_planted_gain_and_no_other(out):
+    planted = table(out, "advice_planted", "separation")
+    assert planted.at[0, "verdict"] != "better" and planted.at[0.6, "verdict"] == "better"
+    assert planted.at[0.6, "gain"] > 60
+
+
+def test_segments_have_their_load_factors_and_two_sizes_of_map_are_compared(out):
+    busy_shares = np.array([6 / 24, 45 / 168, 6 / 24])  # of the hours, for the three planted kinds
+    expected = (0.1 + 2 * busy_shares) / (2.1 * 1.3)
+    assert sorted(table(out, "segments_summary")["load_factor"]) == pytest.approx(sorted(expected), abs=0.003)
+    small, large = table(out, "map_sizes").itertuples()
+    assert large.quantisation_error < small.quantisation_error and large.empty_share >= 1 - 25 / 225
 
 
 def test_new_customers_join_the_saved_segments(out, notebook, tmp_path):
@@ -108,7 +125,8 @@ def test_the_maps_settings_reach_the_stability_test_and_the_test_of_advice(noteb
     )
     out = tmp_path / "out"
     notebook("06", out, meters=written(shapeless, tmp_path / "meters.csv"), meters_sample=40, **READING)
-    settings = {"meters_map_side": 3, "meters_epochs": 3, "meters_training": "online", "meters_clusters": 4, "seed": 1}
+    settings = {"meters_map_side": 3, "meters_epochs": 6, "meters_training": "online", "meters_clusters": 4, "seed": 1}
+    settings["meters_refit_epochs"] = 3
     assert notebook("07", out, meters_subclusters=2, meters_representation="week", **settings) is None
     assert notebook("08", out, contracts=offers) is None
     assert notebook("08a", out) is None
@@ -117,7 +135,8 @@ def test_the_maps_settings_reach_the_stability_test_and_the_test_of_advice(noteb
     readings = shapeless.loc[:, shapeless.columns.isin(sample)]
     som = SelfOrganizingMap((3, 3), 1, training="online", epochs=3)
     model = MapSegments(som, KMeans(4, n_init=5, random_state=1))
-    labels, scores = cluster_scores(model, represent(readings, "week"), 1)
+    _, scores = cluster_scores(model, represent(readings, "week"), 1)
+    labels = clone(model).set_params(som__epochs=6).fit_predict(represent(readings, "week"))
     assert table(out, "segments", "customer").loc[readings.columns, "segment"].tolist() == labels.tolist()
     assert table(out, "segment_scores")["stability"][0] == pytest.approx(scores["stability"])
 

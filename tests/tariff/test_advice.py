@@ -141,3 +141,11 @@ def test_copies_do_not_narrow_the_interval_of_a_regret():
     score = cells("08a", "imports", "score", crowd=SimpleNamespace(groups=pd.Series([0, 1, 2, 3] * 2))).score
     upper = score(rows.set_index(["method", "customer"])).at["a", "regret_pct_upper"]
     assert upper == pytest.approx(3.5 + 3.182 * values.std() / 2, abs=0.001)
+
+
+def test_the_control_is_the_one_named_and_the_saving_is_over_the_lowest_bill_for_all():
+    regrets = {"mine": [1.0, 2, 3], "one_for_all": [3.0, 5, 7], "lowest_bill_for_all": [0.0, 0, 3]}
+    regrets = pd.DataFrame(regrets).rename_axis(index="customer", columns="method").unstack()
+    results = pd.concat({"year": regrets.to_frame("regret_pct").assign(regret=10 * regrets)}, names=["scenario"])
+    tests, _ = cells("08a", "imports", "tested").tested(results, [("mine", "one_for_all")], pd.Series(range(3)))
+    assert tests.loc[0, ["gain", "saving"]].tolist() == pytest.approx([60, -10])

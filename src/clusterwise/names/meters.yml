@@ -7,8 +7,9 @@ names:
   full_year: Whole period
   eight_weeks: Eight weeks
   two_weeks: Two weeks
+  past_only: Two weeks, past only
   random: Random pick
-  one_for_all: One for all, by per cent
+  one_for_all: One for all
   lowest_bill_for_all: One for all, by money
   most_often_for_all: One for all, by count
   random_segments: Random segments
@@ -44,4 +45,4 @@ columns:
   regret: Regret (money)
   regret_pct_lower: Lower bound (%)
   regret_pct_upper: Upper bound (%)
-  regret_in: Regret in
+  empty_share: Share of units empty
