@@ -1,6 +1,6 @@
 # Supplier charges from Halas (2020). That they include 24 % VAT is our assumption. Network fees and tax are left out.
 format: 1
-title: the thesis's four Finnish offers of 2019
+title: four Finnish offers of 2019
 currency: EUR
 vat: 0.24  # added to exchange prices, which are quoted without it
 contracts:

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 from clusterwise.data.catalogue import locate
 from clusterwise.data.prices import read_prices
@@ -94,6 +95,33 @@ def test_bills_are_for_metered_energy_and_advice_for_the_whole_period(out):
     assert advice.index[advice["corrected"]].tolist() == ["late"]
 
 
+def test_the_correction_is_an_item_and_every_table_agrees(out):
+    bills = table(out, "bills", "customer", "contract")
+    whole = bills["total_with_estimate"]
+    assert set(bills[bills["correction"] != 0].index.unique("customer")) == {"late"}
+    advice = table(out, "best_contracts", "customer")
+    assert advice["bill"].to_dict() == pytest.approx(whole.groupby("customer").min().to_dict(), abs=0.005)
+    monthly = table(out, "monthly_bills").groupby(["customer", "contract"])["total_with_estimate"].sum()
+    for other in (monthly, table(out, "contract_risk", "customer", "contract")["expected"]):
+        assert other.to_dict() == pytest.approx(whole.to_dict(), abs=0.001)
+
+    page = BeautifulSoup((out / "customers" / page_name("late")).read_text(encoding="utf-8"), "html.parser")
+    assert "Correction for" in page.text
+    for offer in page.select(".offers li"):
+        total, *items = (float(line.contents[-1].text) for line in offer.select("p:not(.more)"))
+        assert sum(items) == pytest.approx(total, abs=0.021)
+        assert total == pytest.approx(whole["late", offer.b.text.removesuffix(" (yours)")], abs=0.005)
+
+
+def test_the_page_names_example_offers_another_years_prices_and_a_third_winner(notebook, household):
+    out = household(meters_frame(days=14)[["m20"]].tz_convert("UTC").shift(-364 * 3, "D"))
+    assert notebook("08", out, prices="sample-prices", price_year=2022, current_contract="day_night") is None
+    page = (out / "customers" / page_name("m20")).read_text(encoding="utf-8")
+    assert "At the exchange prices of 2022, which are not" in page and "four Finnish offers of 2019, which" in page
+    assert "2020, spot would have been the cheapest" in page and "day_night" not in page
+    assert "those of 2022, not the readings" in (out / "README.md").read_text(encoding="utf-8")
+
+
 def test_each_customer_has_a_page_and_names_stay_text(out):
     pages = {path.name: path.read_text(encoding="utf-8") for path in (out / "customers").iterdir()}
     saving = table(out, "best_contracts", "customer").at["007", "saving"]
@@ -120,7 +148,7 @@ def test_a_households_settings_reach_its_bills_and_its_shifting(notebook, househ
     assert table(out, "load_shifting").at[0, "saving_on_spot"] == pytest.approx(saving, abs=1e-4)
     assert notebook("08a", out) == ENDED
     report = (out / "README.md").read_text(encoding="utf-8")
-    assert "The cheapest offer is flat" in report and "would need" not in report
+    assert "The cheapest of the contracts given is flat" in report and "would need" not in report
     assert "no meter with readings is called 'm2'" in notebook("08", out, customer_pages=["m2"])[0]
 
 

@@ -13,7 +13,9 @@ from clusterwise.data.clock import step_of
 from clusterwise.data.meters import Meters
 from clusterwise.errors import InputError, suggest
 from clusterwise.files import digest
+from clusterwise.names import label
 from clusterwise.report.templating import template
+from clusterwise.tariff.bills import HALF_A_CENT
 from clusterwise.tariff.pricing import Pricing
 
 MOST_PAGES = 200
@@ -25,6 +27,7 @@ _ITEMS = {
     "export_credit": "Energy fed in",
     "common": "Common to all offers",
     "estimated": "Estimate for missing readings",
+    "correction": "Correction for seasons without readings",
 }
 _LONGEST_NAME = 40
 
@@ -58,14 +61,12 @@ def _chart(series: dict[str, Iterable[float]]) -> dict[str, Any]:
 class CustomerPages:
     """A web page of advice for each customer, from their rows in the tables of bills and advice."""
 
+    tables: dict[str, list[pd.DataFrame]]  # the parts of bills, monthly and risk
     advice: pd.DataFrame
-    totals: pd.DataFrame
-    bills: pd.DataFrame
-    monthly: pd.DataFrame
-    risk: pd.DataFrame
     shifting: pd.DataFrame
     pricing: Pricing
     shift_share: float
+    has_default_offers: bool
 
     file_name = staticmethod(page_name)
 
@@ -81,29 +82,29 @@ class CustomerPages:
         hourly_use = readings.groupby(index.hour).mean() * 60 / step_of(index)
         prices = pd.DataFrame({tariff.name: tariff.price for tariff in tariffs}, index)
         half_hourly_prices = prices.groupby([index.hour, index.minute // 30]).mean()
-        year = self.pricing.year
         shared = {
             "first_day": f"{index[0].day} {index[0]:%B %Y}",
             "last_day": f"{index[-1].day} {index[-1]:%B %Y}",
             "days": meters.days,
-            "price_year": year,
-            "price_years": list(self.pricing.by_year),
+            "pricing": self.pricing,
+            "has_default_offers": self.has_default_offers,
             "floating": {t.name for t in tariffs if any(part.parts.needs_prices for part in t.charges)},
             "shift_share": self.shift_share,
-            "notes": self.pricing.notes,
+            "label": label,
         }
         bills, monthly, risk = (
-            table[table["customer"].isin(readings.columns)].groupby("customer")
-            for table in (self.bills, self.monthly, self.risk)
+            pd.concat(part[part["customer"].isin(readings.columns)] for part in self.tables[name]).groupby("customer")
+            for name in ("bills", "monthly", "risk")
         )
         pages = {}
         for customer in readings:
             advice = self.advice.loc[customer]
             compared = list(dict.fromkeys([advice["best"], advice["compared_with"]]))
-            totals = self.totals.loc[customer].sort_values(kind="stable")
-            totals = totals[list(dict.fromkeys([advice["best"], *totals.index]))]
             own_bills = bills.get_group(customer)
             by_year = own_bills.pivot(index="price_year", columns="contract", values="total_with_estimate")
+            totals = by_year.loc[self.pricing.year].sort_values(kind="stable")
+            totals = totals[list(dict.fromkeys([advice["best"], *totals.index]))]
+            winners = by_year.idxmin(axis=1)[by_year.min(axis=1) < by_year[advice["best"]] - HALF_A_CENT]
             months = monthly.get_group(customer).pivot(index="month", columns="contract", values="total_with_estimate")
             months = months[totals.index].set_axis(pd.to_datetime(months.index))
             pages[page_name(customer)] = template("customer.html").render(
@@ -111,14 +112,14 @@ class CustomerPages:
                 customer=customer,
                 advice=advice.to_dict(),
                 totals=totals.to_dict(),
-                itemised=self._itemised(own_bills[own_bills["price_year"] == year], totals),
+                itemised=self._itemised(own_bills[own_bills["price_year"] == self.pricing.year]),
                 kwh=own_bills.iloc[0][["kwh", "kwh_estimated"]].to_dict(),
                 months=months.to_dict("index"),
                 month_chart=_chart({name: months[name] for name in compared}),
                 use_chart=_chart({"use": hourly_use[customer]}),
                 price_chart=_chart({name: half_hourly_prices[name] for name in compared}),
                 risk=risk.get_group(customer).set_index("contract").to_dict("index"),
-                years_lost=list(by_year.index[by_year[compared[0]] > by_year[compared[-1]]]),
+                other_winners=winners.astype(str).pipe(lambda names: names.groupby(names).groups),
                 shifting=self.shifting.loc[customer].to_dict(),
             )
         links = {customer: page_name(customer) for customer in readings}
@@ -126,8 +127,15 @@ class CustomerPages:
         return pages
 
     @staticmethod
-    def _itemised(bills: pd.DataFrame, totals: pd.Series) -> dict[str, dict[str, float]]:
-        """For each item that some offer has, its amount under each offer. They add up to `totals`."""
-        bills = bills.set_index("contract").loc[totals.index]
-        bills = bills.assign(export_credit=-bills["export_credit"], estimated=totals - bills["total"])
+    def with_what_ifs(page: str, what_ifs: list[dict[str, Any]]) -> str:
+        """A customer's page with a `verdict`, `details` and `charts` for each what-if."""
+        parts: Any = template("what_ifs.html").make_module({"what_ifs": what_ifs, "drawn": _chart, "label": label})
+        return page.replace("<!-- verdicts -->", parts.verdicts()).replace("<!-- what-ifs -->", parts.sections())
+
+    @staticmethod
+    def _itemised(bills: pd.DataFrame) -> dict[str, dict[str, float]]:
+        """For each item that some offer has, its amount under each offer. They add up to its total."""
+        bills = bills.set_index("contract")
+        estimated = bills["total_with_estimate"] - bills["total"] - bills["correction"]
+        bills = bills.assign(export_credit=-bills["export_credit"], estimated=estimated)
         return {title: bills[item].to_dict() for item, title in _ITEMS.items() if bills[item].round(2).any()}

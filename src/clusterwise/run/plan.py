@@ -13,6 +13,7 @@ from clusterwise.run.jobs import Job, Orders
 from clusterwise.run.project import notebook_folder
 from clusterwise.run.study import Stage, Study
 from clusterwise.tariff.contracts import read_contracts
+from clusterwise.tariff.what_if import read_what_ifs
 
 
 def _is_made_by(record: Record, stage: Stage, out: Path) -> bool:
@@ -40,6 +41,7 @@ class Plan:
         self.stamps = _stamps(study.parameters)
         if study.parameters.get("contracts"):
             read_contracts(study.parameters["contracts"])  # its faults are told before anything runs
+        read_what_ifs(study.parameters.get("what_ifs") or {})
         folder.recover(out)
         folder.refuse_overwriting(out, folder.REPORT_FILES, self.stamps)
         if unknown := sorted(set(only) - set(self.names)):

@@ -12,5 +12,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "correction": ["CorrectedProjection"],
         "design": ["WindowSearch"],
         "pricing": ["Pricing"],
+        "storage": ["control"],
+        "what_if": ["read_what_ifs"],
     },
 )

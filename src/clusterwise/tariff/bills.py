@@ -81,6 +81,7 @@ class Usage:
         self.customers = readings.columns
         self.bought = values
         self.sold = None
+        self.generation: np.ndarray | None = None
         self.first = np.zeros(values.shape[1], int)
         self.stop = np.full(values.shape[1], len(values))
         if not values.min() >= 0:  # the minimum is NaN if any reading is missing
@@ -106,7 +107,10 @@ class Usage:
     def with_estimates(cls, meters: IntervalData) -> Self:
         """The usage with every gap filled from like days, so that offers are compared over the whole period."""
         whole = with_estimates(meters)
-        return cls(whole.readings, whole.exports)
+        usage = cls(whole.readings, whole.exports)
+        if whole.generation is not None:
+            usage.generation = whole.generation.reindex_like(whole.readings).fillna(0).to_numpy()
+        return usage
 
     def _while_connected(self, weights: np.ndarray) -> np.ndarray:
         """Months by meters: the sum of `weights` from each meter's first reading to its last."""

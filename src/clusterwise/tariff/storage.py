@@ -15,6 +15,7 @@ _PLANNING_HOUR = 16  # tomorrow's exchange prices are out by then
 _KNOWN_HOURS = 31  # to the end of tomorrow, whichever way the clock has changed
 _SCENARIO_DAYS = 42
 _BANDWIDTH = 0.6  # in standard deviations
+_PEAK_SHARE = 0.25  # of a battery; with more for cutting peaks, the limit is too low to charge at night
 _MOST_WORTHS = 10
 _LEVELS = 33
 _HOMES_AT_ONCE = 32  # so that the arrays fit the processor's cache
@@ -24,7 +25,7 @@ _HOMES_AT_ONCE = 32  # so that the arrays fit the processor's cache
 class Store:
     """`charge` and `discharge` are the most that it can take and give in each interval, and `drain` is used up."""
 
-    kwh: float | np.ndarray  # for all homes, or for each
+    kwh: float
     charge: np.ndarray
     discharge: np.ndarray
     drain: np.ndarray
@@ -37,16 +38,16 @@ class Store:
 
 def _scenario_weights(days: np.ndarray) -> np.ndarray:
     """Homes by past days. A day weighs more if the one before it was like the last 24 hours: weather persists."""
-    totals = days.sum(axis=1).T
+    totals = days.sum(axis=1, dtype=float).T
     distance = (totals[:, :-1] - totals[:, -1:]) / (_BANDWIDTH * totals.std(axis=1, keepdims=True) + 1e-9)
     weights = np.exp(-(distance**2) / 2) + 1e-3
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-def _lowest_peak(store: Store, kwh: np.ndarray, past: np.ndarray) -> np.ndarray:
+def _lowest_peak(store: Store, past: np.ndarray) -> np.ndarray:
     """The lowest limit on purchases that the store could have kept to during `past`."""
     running = past.cumsum(axis=0)
-    reserve = kwh * store.efficiency * store.discharge.any()
+    reserve = _PEAK_SHARE * store.kwh * store.efficiency * store.discharge.any()
     lowest = past.max(axis=0) - store.discharge.max()
     for length in 2 ** np.arange(int(np.log2(len(past) - 1))):
         lowest = np.maximum(lowest, ((running[length:] - running[:-length]).max(axis=0) - reserve) / length)
@@ -54,7 +55,7 @@ def _lowest_peak(store: Store, kwh: np.ndarray, past: np.ndarray) -> np.ndarray:
 
 
 def _targets(
-    store: Store, kwh: np.ndarray, scenarios: np.ndarray, weights: np.ndarray, prices: np.ndarray, limit: np.ndarray
+    store: Store, scenarios: np.ndarray, weights: np.ndarray, prices: np.ndarray, limit: np.ndarray
 ) -> np.ndarray:
     """For the first half of the horizon, the levels at which a stored kWh is expected to be worth each of `prices`.
 
@@ -63,7 +64,7 @@ def _targets(
     """
     edges = np.unique(prices.round(9))
     edges = np.quantile(edges, np.linspace(0, 1, min(len(edges), _MOST_WORTHS)))
-    edges = np.append(edges, edges[-1] + 30 * np.abs(edges).max() + 1e-3)  # a kWh that keeps a limit
+    edges = np.append(edges, edges[-1] + 10 * np.abs(edges).max() + 1e-3)  # a kWh that keeps a limit
     buys, stores, saves, keeps = (edges[:-1] + edges[1:]) / 2 > prices[:, :, None]
     fill, empty = store.stored(store.charge)[:, None], store.stored(-store.discharge)[:, None]
     least = np.where(buys, fill, np.where(saves, 0, empty)).astype(np.float32)[:, :, None, None]
@@ -73,20 +74,20 @@ def _targets(
         change = np.minimum(change, np.maximum(store.stored(limit[:, :, None] - scenarios), empty[:, None])[:, None])
 
     levels = np.zeros_like(change)
-    full = np.broadcast_to(kwh[:, None], change.shape[1:]).astype(np.float32)
+    full = np.full_like(change[0], store.kwh)
     for row in range(len(change) - 1, 0, -1):
-        level = levels[row] - change[row] + np.float32(store.drain[row])
+        level = np.minimum(levels[row] + np.float32(store.drain[row]), full) - change[row]
         np.minimum(np.maximum(level, levels[-1]), full, out=levels[row - 1])
 
     # The expected worth at a level is a weighted count of the scenarios' levels above it.
-    rows, homes = len(levels) // 2, len(kwh)
-    cells = (levels[:rows] * ((_LEVELS - 1) / full) + 0.5).astype(int)
+    rows, homes = len(levels) // 2, len(weights)
+    cells = (levels[:rows] * ((_LEVELS - 1) / store.kwh) + 0.5).astype(int)
     cells += _LEVELS * np.arange(rows * homes).reshape(rows, 1, homes, 1)
     shares = np.broadcast_to(np.diff(edges)[:, None, None] * weights, cells.shape)
     counts = np.bincount(cells.ravel(), shares.ravel(), rows * homes * _LEVELS).reshape(rows, homes, _LEVELS)
     worth = edges[-1] - counts.cumsum(axis=2)[:, :, :-1]
     ties = np.array([1, -1, 1, -1])[:, None] * 1e-7  # at equal cost, store the surplus and use the store
-    return (worth > (prices + ties)[:, :rows, None, None]).mean(axis=3) * kwh
+    return (worth > (prices + ties)[:, :rows, None, None]).mean(axis=3) * store.kwh
 
 
 def plan(
@@ -101,7 +102,7 @@ def plan(
     lead = 3 * day - int(np.argmax(index.hour == _PLANNING_HOUR))  # days begin at the planning hour, after two idle
 
     def padded(values: np.ndarray) -> np.ndarray:
-        return np.pad(values.T, [(0, 0)] * (values.ndim - 1) + [(lead, 2 * day)]).T
+        return np.pad(values, [(lead, 2 * day)] + [(0, 0)] * (values.ndim - 1))
 
     loss = store.efficiency
     buy, sell = padded(tariff.price), padded(tariff.export_price)
@@ -109,7 +110,6 @@ def plan(
     charge, discharge, drain = map(padded, (store.charge, store.discharge, store.drain))
     counted = padded(sum((rows for part in tariff.charges for rows in part.demand_intervals), np.zeros(len(net))) > 0)
     history = padded(net.astype(np.float32))
-    kwh = np.broadcast_to(store.kwh, net.shape[1])
     ahead = np.arange(2 * day)
     published = np.where(ahead < _KNOWN_HOURS * day / 24, ahead, ahead - day)
 
@@ -120,18 +120,16 @@ def plan(
         count = np.clip(start // day - 3, 1, _SCENARIO_DAYS)
         days = history[start - (count + 1) * day : start].reshape(count + 1, day, -1)
         if counted[horizon].any():
-            month = (days[-28:] * counted[horizon].reshape(2, day, 1).any(axis=0)).reshape(-1, len(kwh))
-            peak = np.minimum(_lowest_peak(store, kwh, month), limit)
+            month = (days[-28:] * counted[horizon].reshape(2, day, 1).any(axis=0)).reshape(-1, net.shape[1])
+            peak = np.minimum(_lowest_peak(store, month), limit)
             limits[horizon] = np.where(counted[horizon, None], peak, limit)
         weights = _scenario_weights(days)
-        then = Store(kwh, charge[horizon], discharge[horizon], drain[horizon], loss)
-        for first in range(0, len(kwh), _HOMES_AT_ONCE):
+        then = Store(store.kwh, charge[horizon], discharge[horizon], drain[horizon], loss)
+        for first in range(0, net.shape[1], _HOMES_AT_ONCE):
             homes = slice(first, first + _HOMES_AT_ONCE)
             scenarios = np.tile(days[1:, :, homes].transpose(1, 2, 0), (2, 1, 1))
             known = prices[:, start + published]
-            targets[:, today, homes] = _targets(
-                then, kwh[homes], scenarios, weights[homes], known, limits[horizon, homes]
-            )
+            targets[:, today, homes] = _targets(then, scenarios, weights[homes], known, limits[horizon, homes])
     return targets[:, lead : lead + len(net)], limits[lead : lead + len(net)]
 
 
@@ -148,18 +146,23 @@ def operate(store: Store, net: np.ndarray, targets: np.ndarray, limits: np.ndarr
         levels = np.maximum(idle + balancing[row], np.maximum(buy_to, np.minimum(idle, serve_to)))
         levels = np.minimum(levels, np.minimum(sell_to, np.maximum(idle, store_to)))
         levels = np.maximum(np.minimum(levels, idle + allowed[row]), np.maximum(idle + empty[row], needed[row]))
-        levels = np.minimum(levels, np.minimum(idle + fill[row], store.kwh))
+        levels = np.minimum(levels, np.minimum(idle + fill[row], store.kwh - store.drain[row]))
         changes[row] = levels - idle
     return np.maximum(changes / store.efficiency, changes * store.efficiency)
 
 
-def control(stores: list[Store], net: np.ndarray, tariff: Tariff, index: pd.DatetimeIndex) -> np.ndarray:
-    """The homes' net use with these stores, each run in turn without foresight.
+def control(stores: list[Store], net: np.ndarray, tariff: Tariff | None, index: pd.DatetimeIndex) -> np.ndarray:
+    """The homes' net use with these stores, each run in turn on a plan made from the past and published prices.
 
-    A store sees the home's present use, as an inverter does. Its plan rests on the past and on published prices.
+    With no tariff, a battery just stores surplus and serves the home, and a car charges at once.
     """
     for store in stores:
-        net = net + operate(store, net, *plan(store, net, tariff, index))
+        if tariff:
+            targets, limits = plan(store, net, tariff, index)
+        else:
+            rule = store.kwh * np.array([store.drain.any(), 1, 0, 1])
+            targets, limits = np.broadcast_to(rule[:, None, None], (4, *net.shape)), np.full(net.shape, np.inf)
+        net = net + operate(store, net, targets, limits)
     return net
 
 
