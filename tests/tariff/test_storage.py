@@ -107,7 +107,7 @@ def test_a_battery_keeps_a_reserve_for_the_peaks_that_are_charged():
     net = np.where((index.hour == 19) & (index.day % 5 == 0), 5.0, 1.0)[:, None]
     tariff = tariff_of(NIGHTS | {"demand": [{"price_per_kw": 10}]}, index)
     june = control(stores_of(index, battery={"kwh": 16, "kw": 3}), net, tariff, index)[index.month == 6]
-    assert june.max() == pytest.approx(2, abs=0.05)
+    assert june.max() == pytest.approx(5 - 3, abs=0.25)  # target levels are a 32nd of the battery apart
 
 
 @pytest.mark.parametrize(
