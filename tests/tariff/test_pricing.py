@@ -60,7 +60,7 @@ def test_a_large_hole_is_a_question_and_another_year_is_known_as_such():
     prices = steady("2019", "2021", value=40.0)
     prices.loc["2019-05"] = np.nan
     index = steady("2019", "2020").index
-    with pytest.raises(InputError, match="lack 744 hours, the first on 2019-05-01.*price_year"):
+    with pytest.raises(InputError, match="lack 744 h, the first on 2019-05-01.*price_year"):
         Pricing(offers(a=SPOT), index, prices)
     chosen = Pricing(offers(a=SPOT), index, prices, year=2020)
     assert not chosen.has_own_prices and chosen.notes[0].startswith("2019 is left out")

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.solar_home import daily_costs
 from clusterwise.errors import InputError
 from clusterwise.tariff import Pricing, Usage, control, read_contracts, read_what_ifs
-from clusterwise.tariff.storage import Store, operate, plan, shift
+from clusterwise.tariff.storage import Store, shift
 from tests.tariff.made import cells, offers, steady
 
 optimum = cells("08b", "imports", "optimum").optimum
@@ -124,25 +125,10 @@ def test_faulty_what_ifs_are_refused(what_if, message):
 
 
 def test_the_solar_home_control_bench(real_data):
-    kw = pd.read_csv(real_data / "solar-home/data_2011-2012.csv", index_col=0, parse_dates=True).tz_localize("UTC")
-    index = kw.index
-    net = (kw["GC"] - kw["GG"] * 4 / 1.04).to_numpy()[:, None] / 2
-
-    def battery(rows):
-        return Store(8, *[np.full(rows.sum(), 8.0)] * 2, np.zeros(rows.sum()))
-
-    year = np.ones(len(net), bool)
-    month = (index >= "2011-11-29") & (index < "2011-12-29")
-    targets, limits = plan(battery(year), net, tariff_of(NIGHTS, index), index, limit=1.5)
-    rule = np.broadcast_to(np.array([0, 8, 0, 8])[:, None, None], targets.shape)
-    for rows, published, ours_below in ((month, [0.5633, 0.3537], 0.5633), (year, [0.7118, 0.4617], 0.628)):
-        tariff = tariff_of(NIGHTS, index[rows])
-        by_rule, ours = (operate(battery(rows), net[rows], own[:, rows], limits[rows], 4) for own in (rule, targets))
-        best = optimum([battery(rows)], net[rows, 0], tariff, index[rows], 4)
-        daily = [
-            cost(own, tariff, index[rows])[0] * 48 / rows.sum() for own in (net[rows] + by_rule, best, net[rows] + ours)
-        ]
-        assert daily[:2] == pytest.approx(published, abs=1e-4) and daily[2] < ours_below
+    costs = daily_costs(real_data / "solar-home/data_2011-2012.csv")
+    assert costs["rule"].tolist() == pytest.approx([0.5633, 0.7118], abs=1e-4)  # the bench's own figure comes first
+    assert costs["optimum"].tolist() == pytest.approx([0.3537, 0.4617], abs=1e-4)
+    assert (costs["controller"] < 0.93 * costs["rule"]).all()
 
 
 @settings(max_examples=20)

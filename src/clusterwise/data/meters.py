@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 
 from clusterwise.data.batches import BATCH_METERS, LARGE_VALUES, Batch, each, parquet_values, plan_batches
 from clusterwise.data.catalogue import SUFFIXES, Source, locate
@@ -87,12 +88,15 @@ def quality(meters: IntervalData) -> pd.DataFrame:
     return table.join(meters.filled).assign(usable=(table["coverage"] >= MIN_COVERAGE) & (high > low))
 
 
+def _read_flow(path: Path, customers: list[str] | None) -> pd.DataFrame:
+    with pq.ParquetFile(path) as file:  # twice as fast as pandas, with many columns
+        return file.read(customers, use_pandas_metadata=True).to_pandas()
+
+
 def _read_partition(path: Path, customers: list[str] | None = None) -> IntervalData:
     files = {name: path.with_name(f"{name}-{path.name}") for name in _BESIDE}
-    beside = {name: pd.read_parquet(file, columns=customers) for name, file in files.items() if file.exists()}
-    frame = pd.read_parquet(path, columns=customers)
-    frame = pd.DataFrame(frame.to_numpy(), frame.index, frame.columns, copy=False)  # one block, not one a column
-    return IntervalData(frame, **beside)
+    beside = {name: _read_flow(file, customers) for name, file in files.items() if file.exists()}
+    return IntervalData(_read_flow(path, customers), **beside)
 
 
 def _write_partition(meters: IntervalData, path: Path) -> None:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from clusterwise.data.clock import step_of
 from clusterwise.data.meters import IntervalData
-from clusterwise.tariff.contracts import Demand
+from clusterwise.tariff.contracts import Demand, PriceComponents
 from clusterwise.tariff.estimate import with_estimates
 from clusterwise.tariff.pricing import Charges, Tariff
 from clusterwise.tariff.storage import shift
@@ -168,20 +168,6 @@ class Usage:
             self.sold * (1 - offset / sold.clip(1e-12))[group],
         )
 
-    def _tiered(self, ladders: list[Ladder], kwh: np.ndarray, billed: np.ndarray, pooled: bool) -> np.ndarray:
-        """Months by meters: what `kwh` costs in its tiers. `pooled` adds up daily limits over the month."""
-        cost = np.zeros((len(self.months), kwh.shape[1]))
-        for rows, tiers in ladders:
-            if tiers[0].per == "day" and not pooled:
-                days = _run_starts(self._day)
-                daily = np.add.reduceat(kwh * (rows & billed)[:, None], days)
-                cost += np.add.reduceat(_tier_cost(tiers, daily, 1), _run_starts(self._month[days]))
-            else:
-                share = self._share_of_month if tiers[0].per == "month" else self._share_of_day
-                monthly = self._monthly_sums((rows & billed)[None], kwh)[0].clip(0)
-                cost += _tier_cost(tiers, monthly, self._while_connected(share * billed))
-        return cost
-
     def monthly(self, tariffs: list[Tariff], rows: np.ndarray | None = None) -> list[Items]:
         """For each tariff, its `kwh`, charges, `common` parts and `total`. `rows` limits it to some intervals."""
         billed = np.ones(len(self.index), bool) if rows is None else rows
@@ -191,6 +177,19 @@ class Usage:
         month_shares = self._while_connected(self._share_of_month * billed)
         days = self._while_connected(self._share_of_day * billed)
         peaks: dict[tuple, np.ndarray] = {}  # offers and price years often share them
+
+        def tiered(ladders: list[Ladder], kwh: np.ndarray, parts: PriceComponents) -> np.ndarray:
+            cost = np.zeros_like(metered)
+            for inside, tiers in ladders:
+                if tiers[0].per == "day" and not parts.is_net_metered:  # net metering knows no single days
+                    starts = _run_starts(self._day)
+                    daily = np.add.reduceat(kwh * (inside & billed)[:, None], starts)
+                    cost += np.add.reduceat(_tier_cost(tiers, daily, 1), _run_starts(self._month[starts]))
+                else:
+                    is_all = kwh is self.bought and inside.all()
+                    sums = metered if is_all else self._monthly_sums((inside & billed)[None], kwh)[0].clip(0)
+                    cost += _tier_cost(tiers, sums, month_shares if tiers[0].per == "month" else days)
+            return cost
 
         def itemise(charges: Charges, energy: np.ndarray) -> Items:
             parts = charges.parts
@@ -203,8 +202,8 @@ class Usage:
                 credit = self._monthly_sums((charges.sell * billed)[None], sold)[0]
                 if parts.is_net_metered:  # tiers then count the month's balance over all rates
                     bought, sold = bought - sold, sold - bought
-                credit += self._tiered(charges.export_tiers, sold, billed, parts.is_net_metered)
-            energy = energy + self._tiered(charges.tiers, bought, billed, parts.is_net_metered)
+                credit += tiered(charges.export_tiers, sold, parts)
+            energy = energy + tiered(charges.tiers, bought, parts)
             if parts.price_cap:
                 energy = np.minimum(energy, parts.price_cap * kwh)
             if parts.export and parts.export.limit:

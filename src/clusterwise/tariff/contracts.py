@@ -42,13 +42,6 @@ class Demand(Window):
     minutes: int | None = Field(None, gt=0)
     peaks: int = Field(1, ge=1, le=31)
 
-    @property
-    def mean_price_per_kw(self) -> float:
-        """With the steps smoothed to a line."""
-        highest_limit = max((step.up_to_kw or 0 for step in self.steps), default=0)
-        slope = (self.steps[-1].fee - self.steps[0].fee) / highest_limit if highest_limit else 0
-        return (self.price_per_kw or 0) + max(slope, 0)
-
     @model_validator(mode="after")
     def _complete(self) -> Self:
         if self.price_per_kw is None and not self.steps:

@@ -16,7 +16,6 @@ _WITH_CENTS = ("EUR", "USD", "AUD", "CAD", "NZD", "SGD", "HKD", "ZAR")
 _EXCHANGE_RANGE = (0.8, 20_000)  # euros per MWh, for the price that a twentieth of all intervals exceed
 _FEWEST_PRICE_DAYS = 7  # a year with fewer prices is only the overhang of its neighbour
 _LARGEST_HOLE_DAYS = 7  # are estimated, but no more than a tenth of the period
-_EDGE = pd.Timedelta(hours=2)  # a market's year and the local year differ by an hour or two at each end
 
 
 def _check_magnitude(prices: pd.Series, currency: str, file: str) -> None:
@@ -78,14 +77,6 @@ def same_weekday_in(days: pd.DatetimeIndex, year: int) -> pd.DatetimeIndex:
     return moved + pd.to_timedelta(7 * (year - moved.year), unit="D")
 
 
-def _prices_at(prices: pd.Series, instants: pd.DatetimeIndex) -> np.ndarray:
-    """NaN where there is no price, except just beyond either end of the series."""
-    first, last = prices.index[0], prices.index[-1]
-    instants = instants.where((instants >= first) | (instants < first - _EDGE), first)
-    instants = instants.where((instants <= last) | (instants > last + _EDGE), last)
-    return prices.reindex(instants).to_numpy()
-
-
 def aligned_prices(
     prices: pd.Series, times: pd.DatetimeIndex, year: int, own: int
 ) -> Iterator[tuple[np.ndarray, bool]]:
@@ -100,10 +91,10 @@ def aligned_prices(
     def on_days(dates: pd.DatetimeIndex) -> np.ndarray:
         is_summer_time = ~wall.duplicated()  # of the hour that comes twice in autumn, the first
         moved = (dates + (wall - days)).tz_localize(prices.index.tz, is_summer_time, nonexistent="shift_forward")
-        return _prices_at(prices, moved)
+        return prices.reindex(moved).to_numpy()
 
     if year == own:
-        yield _prices_at(prices, times) if prices.index.tz == times.tz else on_days(days), False
+        yield prices.reindex(times).to_numpy() if prices.index.tz == times.tz else on_days(days), False
     # Readings that straddle New Year fall back on the prices of one year.
     if (days[0].year, days[-1].year) != (year, year):
         yield on_days(same_weekday_in(days, year)), True
@@ -145,7 +136,7 @@ def price_years(
     for year in sorted({own_year(grid), *days_priced.index[days_priced > _FEWEST_PRICE_DAYS]}):
         for per_mwh, of_other_days in aligned_prices(prices, wide, year, own_year(grid)):
             missing = np.isnan(per_mwh)
-            hole = f"{24 * missing.sum() / per_day:,.0f} hours, the first on {wide[missing.argmax()]:%Y-%m-%d}"
+            hole = f"{24 * missing.sum() / per_day:,g} h, the first on {wide[missing.argmax()]:%Y-%m-%d}"
             if missing.sum() <= min(_LARGEST_HOLE_DAYS * per_day, len(wide) / 10):
                 if missing.any():
                     per_mwh = per_mwh[LikeDays(wide).sources(~missing)]

@@ -122,7 +122,8 @@ class _Calendar:
             times = times.assign(date=dated.dates)
             self.notes.append(dated.note)
             self.has_unused_rate |= dated.has_unused_rate
-        check_event_days(name, parts, pd.DatetimeIndex(times["date"]))
+        if events := [day for window in parts.windows for day in window.dates or ()]:
+            check_event_days(name, events, pd.DatetimeIndex(times["date"]))
         with_vat = 1 + self.offers.vat
 
         fixed = price_at(parts.rates, times) + (parts.price or 0)

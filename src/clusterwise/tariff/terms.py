@@ -77,10 +77,10 @@ def contract_dates(name: str, parts: PriceComponents, offers: Offers, days: pd.D
     )
 
 
-def check_event_days(name: str, parts: PriceComponents, dates: pd.DatetimeIndex) -> None:
+def check_event_days(name: str, events: list[date], dates: pd.DatetimeIndex) -> None:
     """Readings from a year that the list does not cover would miss every dear day."""
-    events = pd.to_datetime([day for window in parts.windows for day in window.dates or ()])
-    if len(events) and not events.isin(dates).any() and year_from(dates.min().date(), events).isin(dates).any():
+    days = pd.to_datetime(events)
+    if not days.isin(dates).any() and year_from(dates.min().date(), days).isin(dates).any():
         raise InputError(
             f"None of the event days of {name} lies between {dates.min():%Y-%m-%d} and {dates.max():%Y-%m-%d}. "
             "Add that period's days to `dates`."
