@@ -93,6 +93,16 @@ def test_a_battery_trades_only_where_the_spread_covers_its_losses(efficiency, da
     assert (tariff.price * (1 - net[:, 0]))[120:144].sum() == pytest.approx(daily_saving, abs=0.01)
 
 
+def test_a_night_rate_below_the_export_price_is_used():
+    index = steady("2019-06-01", "2019-06-11").index
+    tariff = tariff_of(NIGHTS | {"export": {"price": 0.15}}, index)
+    battery = stores_of(index, battery={"kwh": 6, "efficiency": 1})
+    net = control(battery, np.full((240, 1), 0.1), tariff, index)[120:144]
+    assert cost(net, tariff_of(NIGHTS | {"export": {"price": 0.15}}, index[:24]), index[:24]) == pytest.approx(
+        6.6 * 0.1 - 4.2 * 0.15, abs=0.02
+    )
+
+
 def test_a_car_charges_in_the_cheapest_hours_at_home_or_else_at_once():
     index = steady("2019-06-01", "2019-06-04").index
     car = stores_of(index, car={"kwh_per_day": 8, "kw": 4})

@@ -69,6 +69,8 @@ def _targets(
     fill, empty = store.stored(store.charge)[:, None], store.stored(-store.discharge)[:, None]
     least = np.where(buys, fill, np.where(saves, 0, empty)).astype(np.float32)[:, :, None, None]
     most = np.where(keeps, np.where(stores, fill, 0), empty).astype(np.float32)[:, :, None, None]
+    if (least > most).any():  # selling pays more than buying costs; the home's own direction decides
+        most = np.where(scenarios[:, None] >= 0, np.maximum(least, most), most)
     change = np.minimum(np.maximum(store.stored(-scenarios)[:, None], least), most)
     if np.isfinite(limit).any():
         change = np.minimum(change, np.maximum(store.stored(limit[:, :, None] - scenarios), empty[:, None])[:, None])
@@ -143,8 +145,9 @@ def operate(store: Store, net: np.ndarray, targets: np.ndarray, limits: np.ndarr
     levels = np.full(net.shape[1], level, float)
     for row, (buy_to, store_to, serve_to, sell_to) in enumerate(targets.swapaxes(0, 1)):
         idle = levels - store.drain[row]
-        levels = np.maximum(idle + balancing[row], np.maximum(buy_to, np.minimum(idle, serve_to)))
-        levels = np.minimum(levels, np.minimum(sell_to, np.maximum(idle, store_to)))
+        least = np.maximum(buy_to, np.minimum(idle, serve_to))
+        most = np.maximum(np.minimum(sell_to, np.maximum(idle, store_to)), least * (net[row] >= 0))
+        levels = np.minimum(np.maximum(idle + balancing[row], least), most)
         levels = np.maximum(np.minimum(levels, idle + allowed[row]), np.maximum(idle + empty[row], needed[row]))
         levels = np.minimum(levels, np.minimum(idle + fill[row], store.kwh - store.drain[row]))
         changes[row] = levels - idle
