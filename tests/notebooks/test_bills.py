@@ -12,30 +12,9 @@ from clusterwise.data.prices import read_prices
 from clusterwise.files import BUNDLED, DATA
 from clusterwise.report.customers import page_name
 from clusterwise.tariff import Pricing, Usage, read_contracts
+from tests.kernel import ENDED
+from tests.notebooks.test_meters import DAYS, OFFERS, READING, written
 from tests.planted import AWKWARD_IDS, meters_frame, table
-
-READING = {"meters_timezone": "Europe/Helsinki", "meters_unit": "kWh"}
-ENDED = ["The notebook ends here."]
-DAYS = 70
-OFFERS = """
-format: 1
-currency: EUR
-vat: 0.25
-contracts:
-  flat: {price: 0.10, monthly_fee: 3}
-  night <b>: {rates: [{price: 0.05, time: 00-06}, {price: 0.12, otherwise: true}]}
-  holiday: {rates: [{price: 0.10, holiday: true}, {price: 0.20, otherwise: true}]}
-  spot: {spot: {margin: 0.08}, export: {price: 0.04}}
-country: FI
-"""
-
-
-def written(content, path):
-    if isinstance(content, str):
-        path.write_text(content, encoding="utf-8")
-    else:
-        content.to_csv(path)
-    return str(path)
 
 
 @pytest.fixture(scope="module")
