@@ -72,7 +72,7 @@ def test_the_form_shows_every_column_and_its_guess_reads_the_file(tmp_path):
     with pytest.raises(OpenQuestions, match=r"Dept: 7 \| 8(?s:.*)Odd: x(?s:.*)id: \[Store, Dept\]") as asked:
         read_input("sales", {"sales": path})
     (shown,) = asked.value._render_traceback_()
-    assert 'sales_format = {"time": "Date", "id": ["Store", "Dept"], "value": "Weekly_Sales"}' in shown
+    assert "sales_format = {'time': 'Date', 'id': ['Store', 'Dept'], 'value': 'Weekly_Sales'}" in shown
     frame = read_input("sales", read_yaml(check({"sales": path}))).reading.frame
     assert frame.sum().to_dict() == dict.fromkeys(["1 / 7", "1 / 8", "2 / 7", "2 / 8"], 50)
 

@@ -6,7 +6,7 @@ stamps at 00:59: {head: "time,kWh", rows: "{last:%F %R},{use}"}
 hours ending, through the autumn change: {head: "Date,Hour Ending,kWh", rows: "{s:%F},{hour_end},{use}"}
 an end in two columns: {head: "End date,End time,kWh", rows: "{e:%F,%R},{use}"}
 the middles of hours: {head: "time,kWh", rows: "{s:%F %H}:30,{use}",
-  asks: "intervals' middles", answer: {stamps: middle}}
+  asks: "their middles", answer: {stamps: middle}}
 a time of update beside the start: {head: "updated_at,period_start,kWh", rows: "{e:%F %T},{s:%F %R},{use}"}
 half-hourly prices by their ends: {kind: prices, head: "time,price (EUR/MWh)", rows: "{e:%F %R},{price}", minutes: 30}
 

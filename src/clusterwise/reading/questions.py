@@ -1,7 +1,6 @@
 """What a file leaves open. Questions are gathered through all three steps, and asked together."""
 
 import io
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -21,12 +20,6 @@ def as_yaml(parameter: str, value: Any) -> str:
     writer.default_flow_style, writer.width = True, 10**9
     writer.dump({parameter: value}, stream)
     return stream.getvalue().strip()[1:-1]
-
-
-def _literal(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_literal(key)}: {_literal(own)}" for key, own in value.items()) + "}"
-    return repr(value) if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)
 
 
 @dataclass
@@ -61,7 +54,7 @@ class OpenQuestions(InputError):
 
     def _render_traceback_(self) -> list[str]:
         """In a notebook, the answers are lines for the parameter cell."""
-        return [self._text(lambda parameter, value: f"{parameter} = {_literal(value)}")]
+        return [self._text(lambda parameter, value: f"{parameter} = {value!r}")]
 
 
 @dataclass

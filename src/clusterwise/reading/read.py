@@ -26,7 +26,7 @@ def _records(described: list[tuple[Table, Recipe]], questions: Questions) -> lis
 
 def _series(described: list[tuple[Table, Recipe]], questions: Questions) -> list[Reading]:
     records = _records(described, questions)
-    start_or_end([(str(own.table), own.recipe, own.times) for own in records], questions)
+    start_or_end(described, questions)
     return [to_series(own, questions) for own in records]
 
 

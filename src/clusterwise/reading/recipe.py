@@ -21,6 +21,13 @@ def country_zones() -> dict[str, str]:
     return read_yaml(DATA / "zones.yml")
 
 
+@cache
+def standard_time(zone: str | None) -> str:
+    """A zone's winter time all year. The names of such zones have the sign reversed."""
+    offset = min(pd.Timestamp(2024, month, 1, tz=zone).utcoffset() for month in (1, 7))
+    return f"Etc/GMT{-round(offset.total_seconds() / 3600):+}"
+
+
 def _time_zone(name: str) -> str:
     if name.lower() not in time_zones():
         raise ValueError(f"not a time zone. {suggest(name, time_zones().values())}")
@@ -144,6 +151,14 @@ class Recipe(Format):
         columns = self.time or []
         parts = ["date", "hour"] if len(columns) < 3 else ["year", "month", "day", "hour", "minute"]
         return dict(zip(parts, columns, strict=False))
+
+    @property
+    def stamp_parts(self) -> list[str]:
+        """The parts that columns hold, and the one that the headings add to them."""
+        parts = list(self.parts)
+        if not self.across:
+            return parts
+        return [*parts, "month" if parts == ["year"] else "date" if parts in ([], ["hour"]) else "hour"]
 
 
 def given_recipe(kind: str, known: dict[str, Any], form: Any = None, **parameters: Any) -> Recipe:

@@ -8,11 +8,9 @@ from clusterwise.files import DATA, read_yaml
 
 MISSING = {"", "-", "--", "---", "–", "—", "?", "n/a", "#n/a", "na", "n.a.", "n/e", "nan", "null", "none", "missing"}
 MISSING |= {"nd", "n/d", "k.a.", "no data", "unknown", "unavailable", "tieto puuttuu."}
-MONTHS = {"jan": "ene|gen", "feb": "fév", "mar": "mär|mrz|mrt|maart", "apr": "avr|abr", "may": "mai|mei|maj|mag"}
-MONTHS |= {"jun": "juin|giu", "jul": "juil|lug", "aug": "aoû|ago", "sep": "set", "oct": "okt|ott", "nov": "nov"}
-MONTHS |= {"dec": "dez|dic|déc|des"}  # how their names start in other languages
-MONTH = f"(?:{'|'.join([*MONTHS, *MONTHS.values()])})[a-zé]*"
-WEEKDAY = r"^[^\s\d.,]+\.?,? +"  # any word before a date in figures
+MONTHS = ["jan|ene|gen", "feb|fév", "mar|mär|mrz|mrt|maart", "apr|avr|abr", "may|mai|mei|maj|mag", "jun|juin|giu"]
+MONTHS += ["jul|juil|lug", "aug|aoû|ago", "sep|set", "oct|okt|ott", "nov", "dec|dez|dic|déc|des"]  # how they start
+MONTH = f"(?:{'|'.join(MONTHS)})[a-zé]*"
 _YEAR = r"(?:19|20)\d\d"
 _DATE = re.compile(
     rf"([^\W\d]+\.?,? +)?({_YEAR}[-/.]\d\d?[-/.]\d|\d\d?[-/.] ?\d\d?[-/.] ?(\d{{4}}|\d\d(\s|,|$)))"

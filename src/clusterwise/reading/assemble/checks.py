@@ -79,7 +79,7 @@ def _stray_dates(records: Records) -> None:
         if min(before, len(times) - before) <= max(1, len(times) / 100):
             stray = times[0 if before < len(times) / 2 else -1]
             problem = f"{stray:%Y-%m-%d} lies {gaps.max():,.0f} days from the other dates. Correct the mistyped year."
-            records.table.refuse(problem, records.rows[(records.times == stray).argmax()])
+            records.table.refuse(problem, records.row(records.times == stray))
 
 
 def _markers(values: np.ndarray, extreme: float, kind: str) -> list[float]:
@@ -101,7 +101,7 @@ def _markers(values: np.ndarray, extreme: float, kind: str) -> list[float]:
 def _registers(records: Records, questions: Questions) -> None:
     """The rule for registers: use goes up and down, but they nearly always rise. Unless the headings agree, we ask."""
     rising, varying = False, False
-    for _, block in records.blocks:
+    for block in records.blocks:
         window = pd.DataFrame(block.values[np.argsort(block.start)[max(0, len(block.start) // 2 - 250) :][:500]])
         steps = window.ffill().diff()
         rises, falls = (steps > 0).sum(), (steps < 0).sum()
@@ -135,7 +135,7 @@ def check_records(records: Records, questions: Questions) -> None:
     ):  # their faults are removed later
         return
     if markers := list(dict.fromkeys(_markers(values, low, recipe.kind) + _markers(values, high, recipe.kind))):
-        row = records.rows[(values == markers[0]).any(axis=1).argmax()]
+        row = records.row((values == markers[0]).any(axis=1))
         cause = f"{markers[0]:.12g} in row {row} is far from all other values. Does it mark a missing one?"
         markers = [int(own) if own % 1 == 0 else own for own in markers]
         questions.ask(table, cause, {"missing": markers}, {"missing": []})

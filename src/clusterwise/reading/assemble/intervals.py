@@ -4,6 +4,7 @@ Times are whole minutes since 1970 here, which keeps the arithmetic exact.
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,9 +37,10 @@ class Intervals:
     start: np.ndarray
     length: np.ndarray
     values: np.ndarray  # rows by series
+    series: Any  # a label for each column
 
-    def take(self, which: np.ndarray) -> "Intervals":
-        return Intervals(self.start[which], self.length[which], self.values[which])
+    def take(self, which: np.ndarray | slice) -> "Intervals":
+        return Intervals(self.start[which], self.length[which], self.values[which], self.series)
 
 
 def interval_lengths(stamps: np.ndarray, ends: bool = False) -> np.ndarray:
@@ -137,13 +139,14 @@ def localise(wall: Intervals, clock: str, ends: bool, additive: bool, notes: lis
     if alone.any():
         notes.append("Some rows stand for both passes of a repeated hour; their energy was shared.")
         result.values[alone[~skipped]] /= 2
-        twins = replace(result.take(alone[~skipped]), start=second[alone])
-        result = Intervals(*map(np.concatenate, zip(vars(result).values(), vars(twins).values(), strict=True)))
+        result = result.take(np.append(np.arange(len(result.start)), np.flatnonzero(alone[~skipped])))
+        result.start[-alone.sum() :] = second[alone]
     return result, ignores_changes
 
 
-def check_grid(place: object, first: pd.Timestamp, last: pd.Timestamp, cells: int, readings: int) -> None:
-    """Call this before a regular grid of so many `cells` is allocated."""
+def check_grid(place: object, first: pd.Timestamp, last: pd.Timestamp, step: float, width: int, readings: int) -> None:
+    """Call this before a regular grid is allocated."""
+    cells = int((last - first) / pd.Timedelta(minutes=step)) * width
     nearly_empty = cells > 20 * 10**6 and cells > 50 * readings
     if cells > MAX_CELLS or nearly_empty or last.year - first.year > MAX_YEARS:
         raise InputError(
@@ -165,7 +168,7 @@ def on_grid(readings: Intervals, step: int, timezone: str, additive: bool) -> pd
     if pieces.max() > 1:
         values = np.repeat(values / pieces[:, None] if additive else values, pieces, axis=0)
         slot = np.repeat(slot - np.cumsum(pieces) + pieces, pieces) + np.arange(pieces.sum())
-    frame = pd.DataFrame(values, index=slot, copy=False)
+    frame = pd.DataFrame(values, slot, readings.series, copy=False)
     if frame.index.has_duplicates:
         groups = frame.groupby(level=0)
         frame = groups.sum(min_count=1) if additive else groups.mean()
@@ -178,19 +181,17 @@ def regrid(frame: pd.DataFrame, step: int, additive: bool) -> pd.DataFrame:
     if step == step_of(frame.index):
         return frame
     lengths = np.full(len(frame), step_of(frame.index))
-    readings = Intervals(to_minutes(frame.index), lengths, frame.to_numpy(float))
-    return on_grid(readings, step, str(frame.index.tz), additive).set_axis(frame.columns, axis=1)
+    readings = Intervals(to_minutes(frame.index), lengths, frame.to_numpy(float), frame.columns)
+    return on_grid(readings, step, str(frame.index.tz), additive)
 
 
 def side_by_side(frames: list[pd.DataFrame], step: int, place: object) -> pd.DataFrame:
     """Join frames with different columns on one regular index."""
     first, last = min(frame.index[0] for frame in frames), max(frame.index[-1] for frame in frames)
-    cells = (last - first) // pd.Timedelta(minutes=step) * sum(frame.shape[1] for frame in frames)
-    check_grid(place, first, last, cells, sum(frame.size for frame in frames))
+    check_grid(place, first, last, step, sum(frame.shape[1] for frame in frames), sum(frame.size for frame in frames))
     if any(((frame.index - first).total_seconds() % (60 * step)).any() for frame in frames):
         raise InputError(f"{place}: the series start at different minutes of their {step}-minute step. Align them.")
     index = pd.date_range(first, last, freq=f"{step}min", name="time")
     if len(frames) == 1:
         return frames[0].reindex(index)
-    values = np.hstack([frame.reindex(index).to_numpy() for frame in frames])
-    return pd.DataFrame(values, index, np.concatenate([frame.columns for frame in frames]), copy=False)
+    return pd.concat([frame.reindex(index) for frame in frames], axis=1).copy()  # the copy is one block

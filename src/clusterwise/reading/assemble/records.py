@@ -24,22 +24,23 @@ class Records:
     table: Table
     recipe: Recipe
     times: pd.DatetimeIndex  # with a zone where that is settled, else on the recipe's clock
-    length: np.ndarray | None  # minutes, where the file states them
+    length: np.ndarray  # minutes, or zeros where the file does not state them
     values: np.ndarray
     columns: list[str]
     key: np.ndarray  # each row's position in `keys`
     keys: pd.DataFrame  # indexed by name, with the columns of ids and groups
     exported: np.ndarray  # for each key, whether its rows are energy fed in
-    rows: np.ndarray  # where each came from, for messages
-    drivers: np.ndarray
+    rows: np.ndarray  # each one's position in the table
+
+    def row(self, wanted: np.ndarray) -> int:
+        return self.table.cells.index[self.rows[wanted.argmax()]]
 
     @cached_property
-    def blocks(self) -> list[tuple[np.ndarray, Intervals]]:
+    def blocks(self) -> list[Intervals]:
         """The keys that share their stamps, gathered. A key's columns are channels, numbered one key after another."""
-        minutes, width = to_minutes(self.times), len(self.columns)
-        length = np.zeros(len(minutes), int) if self.length is None else self.length
+        minutes, length, width = to_minutes(self.times), self.length, len(self.columns)
         if len(self.keys) == 1:
-            return [(np.arange(width), Intervals(minutes, length, self.values))]
+            return [Intervals(minutes, length, self.values, np.arange(width))]
         order = np.argsort(self.key.astype(np.min_scalar_type(len(self.keys))), kind="stable")
         alike, blocks = defaultdict(list), []
         for rows in np.split(order, np.flatnonzero(np.diff(self.key[order])) + 1):
@@ -48,7 +49,7 @@ class Records:
             rows = np.array(group).T
             channels = (self.key[rows[0], None] * width + np.arange(width)).ravel()
             values = self.values[rows].reshape(len(rows), -1)
-            blocks.append((channels, Intervals(minutes[group[0]], length[group[0]], values)))
+            blocks.append(Intervals(minutes[group[0]], length[group[0]], values, channels))
         return blocks
 
 
@@ -97,10 +98,10 @@ def _values(table: Table, recipe: Recipe, questions: Questions) -> np.ndarray:
     return 0.0 - values if recipe.sign == "negative" else values
 
 
-def _numbered(stamps: Stamps, values: np.ndarray, recipe: Recipe) -> tuple[pd.DatetimeIndex, np.ndarray | None]:
+def _numbered(stamps: Stamps, values: np.ndarray, recipe: Recipe) -> tuple[pd.DatetimeIndex, np.ndarray | slice]:
     """The times, and the rows in use. Some files number a day's 23 or 25 real hours, not the hours on its clock."""
     if stamps.number is None or not recipe.periods or stamps.times.tz is not None:
-        return stamps.times, None
+        return stamps.times, slice(None)
     elapsed = (stamps.number - 1) * recipe.periods * MINUTE
     days = stamps.times - elapsed
     midnight = days.tz_localize(recipe.clock or recipe.timezone, True, "shift_forward")
@@ -109,43 +110,36 @@ def _numbered(stamps: Stamps, values: np.ndarray, recipe: Recipe) -> tuple[pd.Da
     filled = pd.Series(stamps.number).mask(np.isnan(values).all(axis=1))
     highest = filled.groupby(count).max().drop(DAY / recipe.periods, errors="ignore")
     if stamps.number.max() * recipe.periods <= DAY and not (highest.index == highest).any():
-        return stamps.times, None
+        return stamps.times, slice(None)
     used = (stamps.number <= count) | (np.nan_to_num(values) != 0).any(axis=1)  # the rest pad days to equal length
     return midnight + elapsed, used
 
 
-def _real_length(stamps: Stamps, clock: str | None) -> np.ndarray | None:
+def _real_length(stamps: Stamps) -> np.ndarray:
     """Stated lengths, corrected for ends such as 00:59 and for intervals across a change of the clock."""
     if stamps.length is None or np.isnan(stamps.length).any():
-        return None
+        return np.zeros(len(stamps.times), int)
     length = stamps.length.round().astype(int)
     length += length % 5 == 4
     length[length <= 0] += HOUR
-    long = np.flatnonzero((length > HOUR) & (length <= 2 * HOUR))
-    if stamps.times.tz is None and len(long):
-        inside = stamps.times[long] + (length[long] - HOUR // 2) * MINUTE
-        length[long[inside.tz_localize(clock, True, "NaT").isna()]] -= HOUR
-    return length if (length > 0).all() else None
+    length[np.isin(length - HOUR, length[length <= HOUR])] -= HOUR if stamps.times.tz is None else 0
+    return length if (length > 0).all() else 0 * length
 
 
 def read_records(table: Table, recipe: Recipe, questions: Questions) -> Records:
     stamps, values = read_stamps(table, recipe), _values(table, recipe, questions)
     key, keys, exported = _keys(table, recipe, questions)
-    columns = recipe.columns
-    rows, drivers = table.cells.index.to_numpy(), read_numbers(table, recipe.drivers, recipe)
+    columns, rows = recipe.columns, np.arange(len(table.cells))
     if recipe.across:
-        key, rows, drivers = (part.repeat(len(columns), axis=0) for part in (key, rows, drivers))
-        values, columns = values.reshape(-1, 1), columns[:1]
+        rows, values, columns = rows.repeat(len(columns)), values.reshape(-1, 1), columns[:1]
     times, used = _numbered(stamps, values, recipe)
     if stamps.length is not None and times.tz is None and (stamps.length < 0).any():
         # Some files start the repeated hour on the old clock and end it on the new: 02:00 to 01:15.
         is_plain = times.tz_localize(recipe.clock or recipe.timezone, "NaT", "NaT").notna()
         times = times - ((stamps.length < 0) & is_plain) * HOUR * MINUTE
-    length = _real_length(stamps, recipe.clock or recipe.timezone)
-    if used is not None:
-        times, values, key, rows, drivers = (part[used] for part in (times, values, key, rows, drivers))
-        length = None if length is None else length[used]
+    length = _real_length(stamps)
     if recipe.kind == "meters":  # a large file's text takes three times the memory of its numbers
-        table.cells = pd.DataFrame()
+        table.cells, table.memo = table.cells[[]], {Stamps: stamps}
         pa.default_memory_pool().release_unused()
-    return Records(table, recipe, times, length, values, columns, key, keys, exported, rows, drivers)
+    rows = rows[used]
+    return Records(table, recipe, times[used], length[used], values[used], columns, key[rows], keys, exported, rows)

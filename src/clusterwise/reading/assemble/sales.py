@@ -5,8 +5,9 @@ import pandas as pd
 
 from clusterwise.errors import InputError
 from clusterwise.reading.assemble.checks import once, without_totals
-from clusterwise.reading.assemble.intervals import check_grid
+from clusterwise.reading.assemble.intervals import DAY, check_grid
 from clusterwise.reading.assemble.records import Records
+from clusterwise.reading.formats.numbers import read_numbers
 from clusterwise.reading.formats.table import Table, combine
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
@@ -19,36 +20,39 @@ _DAY = pd.Timedelta(days=1)
 
 def _copies(table: Table, recipe: Recipe, questions: Questions) -> np.ndarray:
     """Transactions may look alike. Whole days that stand twice in a file come from overlapping exports."""
+    none = np.zeros(len(table.cells), bool)
     if recipe.period != "day" or recipe.across or recipe.repeats == "add":
-        return np.array([])
-    days = table.distinct(next(iter(recipe.parts.values())))[0]
-    codes = [pd.factorize(cells, use_na_sentinel=False)[0] for _, cells in table.cells.items()]
-    alike = pd.Series(combine(codes, len(days)), table.cells.index)
-    share = pd.Series(np.bincount(alike)[alike] % 2 == 0, alike.index).groupby(days).transform("mean")
-    is_copy = np.bincount(days, share == 1) > 0
+        return none
+    days = table.groups(list(recipe.parts.values())[:1])
+    alike = combine([pd.factorize(cells, use_na_sentinel=False)[0] for _, cells in table.cells.items()], len(days))
+    share = np.bincount(days, np.bincount(alike)[alike] % 2 == 0) / np.bincount(days)
+    is_copy = share == 1
     # Where most rows look alike, as in a till's log, single days pair up by chance. Copied days follow each other.
     if is_copy.sum() < max(2, days.max() / 100) or (is_copy[1:] & is_copy[:-1]).sum() < is_copy.sum() / 2:
-        return np.array([])
+        return none
     if recipe.repeats is None:
         cause = "all the rows of this day and of others stand twice. Are they copies, or to be added?"
-        questions.ask(f"{table}, row {share.idxmax()}", cause, {"repeats": "once"}, {"repeats": "add"})
-    return share.index[
-        (share >= 0.5) & (alike.groupby(alike).cumcount() % 2 == 1)
-    ].to_numpy()  # an export may end at noon
+        questions.ask(
+            f"{table}, row {table.cells.index[is_copy[days]][0]}", cause, {"repeats": "once"}, {"repeats": "add"}
+        )
+    is_second = pd.Series(alike).groupby(alike).cumcount().to_numpy() % 2 == 1
+    return is_second & (share[days] >= 0.5)  # an export may end at noon
 
 
 def _drivers(records: Records, questions: Questions) -> np.ndarray:
     """A blank may mean no discount, or an unknown price."""
-    drivers, said = records.drivers, records.recipe.blanks or {}
-    names = questions.given.drivers
-    meanings = {name: said if isinstance(said, str) else said.get(name) for name in names}
-    is_blank = np.isnan(drivers[~np.isnan(records.values).all(axis=1)]).any(axis=0)
-    if open_ := [name for name, blank in zip(names, is_blank, strict=True) if blank and not meanings[name]]:
-        cause = f"some cells of {', '.join(map(repr, open_))} are blank. Does a blank mean zero, or is it unknown?"
-        known = {name: meaning for name, meaning in meanings.items() if meaning}
-        answers = [{"blanks": known | dict.fromkeys(open_, meaning)} for meaning in ("zero", "missing")]
-        questions.ask(records.table, cause, *answers)
-    return np.where(np.isnan(drivers) & np.array([meanings[name] == "zero" for name in names], bool), 0, drivers)
+    names, said = questions.given.drivers, records.recipe.blanks or {}
+    meanings = dict.fromkeys(names, said) if isinstance(said, str) else said
+    drivers = pd.DataFrame(
+        read_numbers(records.table, records.recipe.drivers, records.recipe)[records.rows], columns=names
+    )
+    is_blank = drivers[~np.isnan(records.values).all(axis=1)].isna().any()
+    if blank := [name for name in names if is_blank[name] and name not in meanings]:
+        cause = f"some cells of {', '.join(map(repr, blank))} are blank. Does a blank mean zero, or is it unknown?"
+        questions.ask(
+            records.table, cause, *({"blanks": meanings | dict.fromkeys(blank, own)} for own in ("zero", "missing"))
+        )
+    return drivers.fillna({name: 0 for name in meanings if meanings[name] == "zero"}).to_numpy()
 
 
 def _rows(files: list[Records], questions: Questions) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -56,19 +60,20 @@ def _rows(files: list[Records], questions: Questions) -> tuple[pd.DataFrame, pd.
     rows = []
     keys: list[pd.DataFrame] = []
     for number, records in enumerate(files):
-        recipe, path = records.recipe, records.table.path
-        width, own = len(records.columns) if recipe.wide else 1, records.keys
+        recipe, path, own = records.recipe, records.table.path, records.keys
+        sales, series = pd.DataFrame(records.values).sum(axis=1, min_count=1).to_numpy(), records.key
         if recipe.wide:
             own = pd.DataFrame({"product": records.columns}, records.columns)
+            sales, series = records.values.ravel(), np.tile(np.arange(len(own)), len(sales))
         elif not recipe.id:
             name = path.parent.absolute().name if len(files) > 1 and recipe.files != "separate" else path.stem
-            own = pd.DataFrame({"product": name}, [name] * len(records.keys))
-        sales = records.values if recipe.wide else pd.DataFrame(records.values).sum(axis=1, min_count=1).to_numpy()
-        part = pd.DataFrame(_drivers(records, questions).repeat(width, axis=0)).assign(file=number, sales=sales.ravel())
-        part["series"] = sum(map(len, keys)) + (np.tile(np.arange(width), len(sales)) if recipe.wide else records.key)
-        part["date"] = records.times.repeat(width)
-        part["days"] = 0 if records.length is None else records.length.repeat(width) // 1440  # to the row's last day
-        rows.append(part[~np.isin(records.rows.repeat(width), _copies(records.table, recipe, questions))])
+            own = pd.DataFrame({"product": name}, [name] * len(own))
+        part = pd.DataFrame(_drivers(records, questions)).assign(date=records.times, days=records.length // DAY)
+        part = part.assign(file=number, is_copy=_copies(records.table, recipe, questions)[records.rows])
+        part = part.loc[part.index.repeat(len(sales) // len(part))].assign(
+            sales=sales, series=sum(map(len, keys)) + series
+        )
+        rows.append(part[~part.pop("is_copy")])
         keys.append(own)
     figures, every = pd.concat(rows, ignore_index=True), pd.concat(keys)
     names = every.index.unique()
@@ -180,7 +185,14 @@ def to_sales(files: list[Records], questions: Questions) -> Reading:
     period = recipe.wanted_period or ("week" if recipe.period == "week" else "month")
     rows["period"] = rows["date"].dt.to_period(_frequency(rows, recipe, period, place))
     periods = pd.period_range(rows["period"].min(), rows["period"].max(), name=period)
-    check_grid(place, periods[0].start_time, periods[-1].end_time, len(periods) * len(names), len(rows))
+    check_grid(
+        place,
+        periods[0].start_time,
+        periods[-1].end_time,
+        DAY * {"day": 1, "week": 7, "month": 30}[period],
+        len(names),
+        len(rows),
+    )
     kept = _once(rows, files, names, questions)
     frame = _grid(kept, "sales", periods, names, mean=False)
     frame = without_totals(place, frame.loc[: frame.last_valid_index()], recipe.wide, questions)

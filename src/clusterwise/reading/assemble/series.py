@@ -13,7 +13,7 @@ from clusterwise.reading.assemble.records import Records
 from clusterwise.reading.formats.stamps import DAY, HOUR
 from clusterwise.reading.formats.table import Table
 from clusterwise.reading.questions import Questions
-from clusterwise.reading.recipe import Recipe
+from clusterwise.reading.recipe import Recipe, standard_time
 from clusterwise.reading.result import Reading
 
 _WEATHER = ("temperature", "weather")
@@ -44,7 +44,7 @@ def _in_utc(block: Intervals, records: Records, questions: Questions) -> Interva
     recipe, notes = records.recipe, questions.notes
     steps, ends = np.diff(block.start), recipe.stamps == "end" and not recipe.cumulative
     if (steps < 0).sum() > (steps > 0).sum():
-        block = block.take(np.arange(len(block.start))[::-1])
+        block = block.take(slice(None, None, -1))
     if ends:
         notes.append("Stamps mark the ends of their intervals.")
         block.start = block.start + (block.start % 5 == 4).all()  # an end written as 00:59
@@ -55,11 +55,9 @@ def _in_utc(block: Intervals, records: Records, questions: Questions) -> Interva
     clock, additive = str(recipe.clock or recipe.timezone), recipe.kind == "meters" and not recipe.cumulative
     block, ignores_changes = intervals.localise(block, clock, ends, additive, notes)
     if ignores_changes and not recipe.clock and recipe.layout == "general table":
-        standard = min(pd.Timestamp(records.times[0].year, month, 1, tz=clock).utcoffset() for month in (1, 7))
-        fixed = f"Etc/GMT{-round(standard.total_seconds() / 3600):+}"  # these zones' names have the sign reversed
         cause = f"the stamps do not change for summer time, as {clock} does. Are they on standard time all year, "
         cause += "in UTC, or on the local clock with every day forced to 24 hours?"
-        questions.ask(records.table, cause, {"clock": fixed}, {"clock": "UTC"}, {"clock": clock})
+        questions.ask(records.table, cause, {"clock": standard_time(clock)}, {"clock": "UTC"}, {"clock": clock})
     return block
 
 
@@ -69,9 +67,8 @@ def _in_order(block: Intervals, names: np.ndarray, records: Records, questions: 
     rows = pd.DataFrame(block.values, from_minutes(block.start, records.recipe.timezone), names, copy=False)
     # Of two readings of a register within a minute, the later stands.
     rows = once(rows, records.table, questions, bool(records.recipe.cumulative)).sort_index()
-    return Intervals(
-        to_minutes(rows.index), pd.Series(block.length).groupby(block.start).last().to_numpy(), rows.to_numpy()
-    )
+    length = pd.Series(block.length).groupby(block.start).last().to_numpy()
+    return Intervals(to_minutes(rows.index), length, rows.to_numpy(), block.series)
 
 
 def _use_between(table: Table, registers: Intervals, notes: list[str]) -> Intervals:
@@ -79,7 +76,7 @@ def _use_between(table: Table, registers: Intervals, notes: list[str]) -> Interv
     usual = np.median(np.diff(registers.start)) if len(registers.start) > 1 else HOUR
     step = min((15, 30, HOUR), key=lambda step: abs(step - usual)) if usual < 2 * HOUR else int(usual)
     first, last = from_minutes(registers.start[[0, -1]])
-    check_grid(table, first, last, np.ptp(registers.start) // step * registers.values.shape[1], registers.values.size)
+    check_grid(table, first, last, step, len(registers.series), registers.values.size)
     edges = np.arange(round(registers.start[0] / step), round(registers.start[-1] / step) + 1) * step
     use = np.full((len(edges) - 1, registers.values.shape[1]), np.nan)
     for column, values in enumerate(registers.values.T):
@@ -95,12 +92,12 @@ def _use_between(table: Table, registers: Intervals, notes: list[str]) -> Interv
                 notes.append("A register falls or jumps, as when it is reset or replaced. Its use there is missing.")
             falls = np.diff(np.interp(edges, times, np.append(0, np.cumsum(replaced))))
             use[:, column] = np.where(inside & (falls == 0), np.diff(np.interp(edges, times, values)), np.nan)
-    return Intervals(edges[:-1], np.full(len(use), step), use)
+    return Intervals(edges[:-1], np.full(len(use), step), use, registers.series)
 
 
-def _regular(table: Table, blocks: list[tuple[np.ndarray, Intervals]], recipe: Recipe) -> tuple[pd.DataFrame, int]:
+def _regular(table: Table, blocks: list[Intervals], recipe: Recipe) -> tuple[pd.DataFrame, int]:
     """One frame of all channels, at their finest step, and the file's usual step."""
-    kind, lengths = recipe.kind, np.concatenate([block.length for _, block in blocks])
+    kind, lengths = recipe.kind, np.concatenate([block.length for block in blocks])
     if len(lengths) < 2:
         table.refuse("there are too few readings. Export the data again.")
     counts, usual = pd.Series(lengths).value_counts(), int(np.median(lengths))
@@ -112,13 +109,10 @@ def _regular(table: Table, blocks: list[tuple[np.ndarray, Intervals]], recipe: R
     step = int(np.gcd.reduce([HOUR, *common]))
     if kind in _WEATHER and step < 15:  # stations report at odd minutes
         step = HOUR
-    blocks = [(channels, block) for channels, block in blocks if len(block.start)]
-    edges = [edge for _, block in blocks for edge in block.start[[0, -1]]]
-    cells = (max(edges) - min(edges)) // step * sum(len(channels) for channels, _ in blocks)
-    first, last = from_minutes(np.array([min(edges), max(edges)]))
-    check_grid(table, first, last, cells, sum(block.values.size for _, block in blocks))
-    grids = []
-    for channels, block in blocks:
+    blocks, grids = [block for block in blocks if len(block.start)], []
+    first, last = from_minutes(np.array([block.start[[0, -1]] for block in blocks]).ravel()).sort_values()[[0, -1]]
+    check_grid(table, first, last, step, sum(len(own.series) for own in blocks), sum(own.values.size for own in blocks))
+    for block in blocks:
         distance = np.append(np.diff(block.start), block.length[-1])
         if usual == DAY:  # a local day may last 23 or 25 hours
             block.length = distance.clip(max=DAY + HOUR)
@@ -126,7 +120,7 @@ def _regular(table: Table, blocks: list[tuple[np.ndarray, Intervals]], recipe: R
             wall = to_minutes(from_minutes(block.start, recipe.clock or "CET").tz_localize(None))
             block.length = np.minimum(distance, np.maximum(block.length, DAY - wall % DAY))
         block.length = np.minimum(block.length, distance)
-        grids.append(intervals.on_grid(block, step, str(recipe.timezone), kind == "meters").set_axis(channels, axis=1))
+        grids.append(intervals.on_grid(block, step, str(recipe.timezone), kind == "meters"))
     frame = intervals.side_by_side(grids, step, table).sort_index(axis=1)
     if len(frame) < 2 or (frame.isna().all(axis=None) and kind != "weather"):
         table.refuse("there are no readings. Export the data again.")
@@ -152,7 +146,8 @@ def to_series(records: Records, questions: Questions) -> Reading:
     names = np.full(len(names), "") if questions.given.kind in ("prices", "temperature") else names
     exported = (records.exported[:, None] | np.isin(records.columns, recipe.export or [])).ravel() | recipe.all_exports
     blocks = []
-    for channels, block in records.blocks:
+    for block in records.blocks:
+        channels = block.series
         block.values *= factor[channels % width]
         block.values += offset[channels % width]
         is_stated = block.length.any()
@@ -165,7 +160,7 @@ def to_series(records: Records, questions: Questions) -> Reading:
             hours = block.length[:, None] / HOUR
             block.values *= np.where(energy[channels % width] == additive, 1, hours if additive else 1 / hours)
         block = _in_order(_in_utc(block, records, questions), names[channels], records, questions)
-        blocks.append((channels, _use_between(table, block, notes) if recipe.cumulative else block))
+        blocks.append(_use_between(table, block, notes) if recipe.cumulative else block)
     frame, file_step = _regular(table, blocks, recipe)
     if recipe.zeros == "gaps":
         frame = frame.mask(frame == 0)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from clusterwise.reading.describe.rows import OtherCommodity, free_columns
 from clusterwise.reading.formats.table import Table
-from clusterwise.reading.questions import DOOR, Questions
+from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.units import FOREIGN, find_unit, in_brackets
 from clusterwise.reading.words import has, is_total, only, plain
@@ -185,7 +185,7 @@ def find_values(table: Table, recipe: Recipe, questions: Questions) -> None:
     elif numbers and not recipe.value:
         recipe.value = _only_value(table, recipe, filled or numbers, questions)
     if not (recipe.value or recipe.count):
-        table.refuse(f"no column holds the {kind}. Name one as `value` in the format:\n{table.overview()}\n{DOOR}")
+        table.refuse(f"no column holds the {kind}. Name one as `value` in the format:\n{table.overview()}")
     if kind == "load":
         degrees = [name for name in filled if name not in recipe.columns and has(name, "temperature")]
         forecasts = [name for name in filled if name not in recipe.columns + degrees and has(name, "forecast")]

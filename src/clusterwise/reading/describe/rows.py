@@ -167,7 +167,7 @@ def explain_repeats(table: Table, recipe: Recipe, questions: Questions) -> None:
     if recipe.kind == "sales" and questions.given.id is None and not may_repeat and _repeats(table, recipe):
         places = [name for name in free if only(name, "place", "id")]
     for name in recipe.groups + places:  # a group that cuts across the products, such as a store, joins the key
-        if table.combined([*ids, name]).max() > table.combined(ids).max():
+        if table.groups([*ids, name]).max() > table.groups(ids).max():
             ids.insert(len(ids) - 1, name)
             recipe.id = ids
     if recipe.kind == "sales" and may_repeat:

@@ -13,28 +13,14 @@ from clusterwise.reading.describe.rows import OtherCommodity, explain_repeats, f
 from clusterwise.reading.describe.time import describe_dates, find_time, has_times
 from clusterwise.reading.describe.values import describe_values
 from clusterwise.reading.formats.table import Table
-from clusterwise.reading.questions import DOOR, Questions
+from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.units import find_unit
 from clusterwise.reading.words import cell_kind, has, only
 
 _COLUMN_KEYS = {"time", "end", "step", "id", "order", "value", "export", "sum_over", "temperature", "forecast"}
 _COLUMN_KEYS |= {"drivers", "groups"}
-_ROLES = (
-    "time",
-    "end",
-    "across",
-    "id",
-    "value",
-    "count",
-    "wide",
-    "export",
-    "generation",
-    "export_rows",
-    "sum_over",
-    "keep",
-    "ignore",
-)
+_ROLES = _COLUMN_KEYS | {"across", "count", "wide", "generation", "export_rows", "keep", "ignore"}
 _HINTS = {
     "meters": "`id` names the meter. `value` is its use, `export` what it fed in, and `generation` its gross "
     "production. `wide: true` makes each value a meter. Of rows, `keep` chooses some, `export_rows` marks those fed "
@@ -154,7 +140,7 @@ def _ask_roles(table: Table, recipe: Recipe, questions: Questions) -> None:
         del guess["value"]  # it is all the other columns
     guess |= {key: value[0] for key, value in guess.items() if isinstance(value, list) and len(value) == 1}
     hint = _HINTS.get(recipe.kind, "`value` is the column to read. `keep` chooses rows, and `sum_over` adds them up.")
-    cause = f"{'; '.join(recipe.doubts)}. Its columns are:\n{table.overview()}\n{hint}\n{DOOR}"
+    cause = f"{'; '.join(recipe.doubts)}. Its columns are:\n{table.overview()}\n{hint}"
     questions.ask(table, cause, guess, is_form=True)
 
 

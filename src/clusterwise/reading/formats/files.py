@@ -17,7 +17,8 @@ from python_calamine import CalamineError
 
 from clusterwise.errors import InputError, suggest
 from clusterwise.reading.formats import standards
-from clusterwise.reading.formats.table import HEAD_ROWS, Refusal, Table, under_header
+from clusterwise.reading.formats.header import HEAD_ROWS, under_header
+from clusterwise.reading.formats.table import Refusal, Table
 from clusterwise.reading.questions import DOOR, Questions
 from clusterwise.reading.recipe import Recipe, time_zones
 from clusterwise.reading.words import cell_kind, has

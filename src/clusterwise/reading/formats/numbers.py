@@ -9,60 +9,47 @@ import pyarrow.compute as pc
 
 from clusterwise.reading.formats.table import Table
 from clusterwise.reading.recipe import Recipe
-from clusterwise.reading.words import MISSING, cell_kind
+from clusterwise.reading.words import MISSING
 
 _SENTINELS = (-9999, -99999, -999999)
 _TRUTH = dict.fromkeys(["true", "yes", "y", "x", "ja"], "1") | dict.fromkeys(["false", "no", "n", "nein"], "0")
 
 
 def _parse(table: Table, column: str, recipe: Recipe) -> np.ndarray:
-    cells = table.cells[column].astype(str)
+    if table.cells[column].dtype.kind in "fiub":
+        return table.cells[column].to_numpy(float, na_value=np.nan)
     decimal, group = ",." if recipe.decimal == "comma" else ".,"
-    text = pa.array(cells)
-    if decimal == "." or not pc.any(pc.match_substring(text, ".")).as_py():
+    plain = pa.array(table.cells[column].astype(str))
+    if decimal == "." or not pc.any(pc.match_substring(plain, ".")).as_py():
         with suppress(pa.ArrowInvalid):  # most columns are plain numbers and blanks, and need no tidying
-            text = text if decimal == "." else pc.replace_substring(text, ",", ".")
-            blank = pc.equal(pc.binary_length(text), 0)
-            text = pc.if_else(blank, None, text) if pc.any(blank).as_py() else text
-            return text.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    codes, text = table.distinct(column)
-    text = text.str.lower()
-    text = text.mask(text.isin(MISSING | {marker.lower() for marker in recipe.missing or []}))
-    text = text.replace(_TRUTH) if column in recipe.drivers else text
-    text = text.str.removesuffix(table.units.get(column, "").lower())
+            plain = plain if decimal == "." else pc.replace_substring(plain, ",", ".")
+            return pc.if_else(pc.equal(plain, ""), None, plain).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    codes, written = table.distinct(column)
+    text = written.str.lower().str.removesuffix(table.units.get(column, "").lower())
+    text = text.mask(written.str.lower().isin(MISSING | {marker.lower() for marker in recipe.missing or []}))
+    if column in recipe.drivers:
+        text = text.replace(_TRUTH)
+    elif recipe.kind == "load" and (recipe.wide or recipe.id):  # a word in one feeder's cell stops no other
+        text = text.where(text.str.contains(r"\d"))
     text = text.str.replace("[\\s\u202f'’€$£%*]", "", regex=True).str.replace("−", "-")
     text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^(.+)-$", r"-\1", regex=True)
     digits = rf"([0-9]+|[0-9]{{1,3}}([{group}][0-9]{{3}})+)([{decimal}][0-9]*)?|[{decimal}][0-9]+"
-    is_number = text.str.fullmatch(rf"[-+]?({digits})(e[-+]?[0-9]+)?")
-    if recipe.kind == "load" and (recipe.wide or recipe.id):  # one feeder's fault is a gap, and stops no other
-        text = text.where(is_number | text.str.contains(r"\d"))
-    wrong = (text.notna() & ~is_number).to_numpy()[codes]
+    wrong = (text.notna() & ~text.str.fullmatch(rf"[-+]?({digits})(e[-+]?[0-9]+)?")).to_numpy()[codes]
     if wrong.any():
-        table.refuse(
-            f"{cells.iloc[wrong.argmax()]!r} is not a number with {decimal!r} as the decimal mark. Correct the cell, "
-            f"or if it marks a gap, list it under `missing` in {recipe.kind}_format.",
-            cells.index[wrong.argmax()],
-            column,
-        )
+        problem = f"{written[codes[wrong.argmax()]]!r} is not a number with {decimal!r} as the decimal mark."
+        remedy = f"Correct the cell, or if it marks a gap, list it under `missing` in {recipe.kind}_format."
+        table.refuse(f"{problem} {remedy}", table.cells.index[wrong.argmax()], column)
     return text.str.replace(group, "").str.replace(",", ".").astype(float).to_numpy()[codes]
 
 
 def read_numbers(table: Table, columns: list[str], recipe: Recipe) -> np.ndarray:
     """The columns as floats, rows by columns, with NaN where a value is missing."""
-    typed = table.cells.dtypes.map(pd.api.types.is_numeric_dtype)
-    if typed[columns].all():
-        values = table.cells[columns].to_numpy(float, copy=True, na_value=np.nan)
-    else:
-        values = np.empty((len(table.cells), len(columns)), order="F")
-        for position, column in enumerate(columns):
-            values[:, position] = table.cells[column].astype(float) if typed[column] else _parse(table, column, recipe)
-    if np.isinf(values).any():
-        row, position = np.argwhere(np.isinf(values))[0]
-        table.refuse("the value is infinite. Correct or empty the cell.", table.cells.index[row], columns[position])
-    low = values <= _SENTINELS[0]
-    if low.any():
-        values[low] = np.where(np.isin(np.ceil(values[low]), _SENTINELS), np.nan, values[low])
-    for marker in recipe.missing or []:
-        if cell_kind(marker) == "number":
-            values[values == pd.to_numeric(marker.replace(",", "."), errors="coerce")] = np.nan
+    markers = [marker.replace(",", ".") for marker in recipe.missing or []]
+    markers = [*_SENTINELS, *pd.to_numeric(markers, errors="coerce")]
+    values = np.empty((len(table.cells), len(columns)), order="F")
+    for position, column in enumerate(columns):
+        numbers = _parse(table, column, recipe)
+        if np.isinf(numbers).any():
+            table.refuse("the value is infinite. Correct it.", table.cells.index[np.isinf(numbers).argmax()], column)
+        values[:, position] = np.where(np.isin(numbers, markers) | (np.ceil(numbers) == -9999), np.nan, numbers)
     return values

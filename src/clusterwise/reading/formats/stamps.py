@@ -1,8 +1,12 @@
-"""From the time columns of a table to a stamp for each value."""
+"""From the time columns of a table to a stamp for each value.
+
+Every stamp is a date and a time of day. A file has few different ones of each, so they are parsed one by one.
+"""
 
 import re
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -12,33 +16,19 @@ import pyarrow.compute as pc
 from clusterwise.reading.formats.table import Table
 from clusterwise.reading.questions import DOOR
 from clusterwise.reading.recipe import Recipe
-from clusterwise.reading.words import MONTH, MONTHS, WEEKDAY
+from clusterwise.reading.words import MONTHS
 
 HOUR, DAY = 60, 1440
 MINUTE = pd.Timedelta(minutes=1)
-IN_FIGURES = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b\.?,?"  # in any of three orders
-ORDERS = {"day_first": r"\3-\2-\1", "month_first": r"\3-\1-\2", "year_first": r"\1-\2-\3"}
-TIME_OF_DAY = (
-    r"(?i)^\D*?(?P<hour>\d{1,3})(?:[:.h](?P<minute>\d\d?)(?::(?P<second>\d\d)[.\d]*)?)?\s*(?P<half>[ap]\.?m)?"
-    r"(?:(?:\s*(?:UTC|GMT))?(?P<offset>\+\d\d?(?::?\d\d)?)|\D?\s*(?:[-–]|to)\s*\D?(?P<end>\d.*))?(?: #\d|\D*)$"
+ORDERS = {"day_first": "dmy", "month_first": "mdy", "year_first": "ymd"}
+_BEFORE_END = r"(\S)(?:\s+(?:-|–|to)\s+|/)(\d{4}-\d\d-|\d\d?[-/.]\d\d?[-/.]\d\d|[A-Za-z]{3}\w* \d)"
+_BEFORE_TIME = r"(?i)(\d)[.,]?(?:T|\s+)(?:klo?\.? ?|at )?(\d\d?(?:[:.]\d|h| ?[-–] ?\d\d?$| ?[ap]m))"
+_TIME_OF_DAY = (
+    r"(?i)(?:1(?:899|900)-\S+ )?\D*?"  # Excel puts its day zero before a time
+    r"(?P<hour>\d{1,3})(?:[:.h](?P<minute>[0-5]?\d)?(?:[:.](?P<second>\d\d)[.\d]*)?)?\s*(?P<half>[ap](?=\.?m))?"
+    r"(?:[^\d#]*?(?:(?P<sign>[-+](?=\d))|[-–]|to)\D*(?P<tail>\d[^\[]*))?(?: #\d|\D*)"
 )
-_INTERVAL = r"\s+(?:-|–|to)\s+"
-_HOURS = r"(?i) (?:klo?\.? )?(\d\d)(:\d\d)? ?[-–] ?(\d\d)(:\d\d)?$"  # after a date: Kl. 00-01
-_OFFSET = r"[ T]\d.*\d(?:[Zz]| ?[-+]\d\d(?::?\d\d)?)$"
-_EXCEL_EPOCH = "1899-12-30"
-_SPELLINGS = (
-    (WEEKDAY + r"(\d+[-/.]\d)", r"\1"),
-    (r" ?(?:UTC|GMT) ?([-+])(\d)(:\d\d)?$", r" \g<1>0\2\3"),
-    (r" ?(?:UTC|GMT) ?([-+])", r" \1"),
-    *((rf"(?i)\b(?:{foreign})[a-zé]*\.?([-/ ']*\d)", rf"{english}\1") for english, foreign in MONTHS.items()),
-    (r" ?\(?\b(?:UTC|[A-Z]{2,3}[TZ])\)?$", ""),  # a clock's name is for the recipe's `clock` to say
-    (r"(?i)^(\d{4}) ?m?(\d\d)$", r"\1-\2"),
-    (r"^(\d{4})(\d\d)(\d\d)(\d\d)$", r"\1-\2-\3 \4:00"),
-    (r"^(\d\d?)[-/.](\d{4})$", r"\2-\1"),
-    (rf"(?i)^({MONTH})[-/ ']*([0-6]\d)$", r"\1 20\2"),
-    (rf"(?i)^({MONTH})[-/ ']*([7-9]\d)$", r"\1 19\2"),
-    (r" (?:klo |kl\.? )?(\d\d?)[.:h](\d\d)(?:\.\d\d)?(?: Uhr)?$", r" \1:\2"),
-)
+_NOT_A_DATE = "a date, or is spelt unlike the others. Correct it, or give its pattern, such as `dates: '%Y%m%d %H%M'`."
 
 
 @dataclass
@@ -48,101 +38,86 @@ class Stamps:
     number: np.ndarray | None = None  # where the file numbers the periods of a day from 1
 
 
-def in_order(text: pd.Series, order: str) -> pd.Series:
-    """Put the year first, and give it its century."""
-    iso = text.str.replace(IN_FIGURES, ORDERS[order], regex=True)
-    return iso.str.replace(r"^([0-6]\d-\d)", r"20\1", regex=True).str.replace(r"^([7-9]\d-\d)", r"19\1", regex=True)
-
-
-def _parse_dates(text: pd.Series, dates: str | None) -> pd.Series:
-    """Dates in any usual spelling; NaT where there is none."""
-    if dates and "%" in dates:
-        return pd.to_datetime(text, format=dates, errors="coerce", utc="%z" in dates.lower())
-    aware = bool(text.iloc[:: len(text) // 20 + 1].str.contains(_OFFSET + r"|(?:UTC|GMT) ?[-+]\d").mean() > 0.5)
-    text = in_order(text, dates) if dates else text
-    iso = text.str.fullmatch(r"\d{4}-\d\d-\d\d[ T]([01]\d|2[0-3])[:\d]+" + (r"(Z|[-+][:\d]+)" if aware else ""))
-    times = pd.to_datetime(text.where(iso), format="ISO8601", errors="coerce", utc=aware).dt.as_unit("us")
-    if iso.all():
-        return times
-    if iso.any():  # only the odd ones need the slow way
-        return times.where(iso, _respelt(text[~iso], dates, aware))
-    if text.str.fullmatch(r"\d{10}|\d{13}").all() and not text.str.match("19|20").all():
-        return pd.to_datetime(text.str[:10].astype(int), unit="s", utc=True)
-    if text.str.fullmatch(r"[2-6]\d{4}([.,]\d+)?").all():
-        return pd.to_datetime(text.str.replace(",", ".").astype(float), unit="D", origin=_EXCEL_EPOCH)
-    numbered = text.str.fullmatch(r"(?i)(19|20)\d\d[- ]?w?[0-5]?\d").all()
-    if numbered and text.str.contains(r"(?i)w|^\d{4}\D*(?:1[3-9]|[2-5]\d)").mean() > 0.2:  # ISO weeks, by their Mondays
-        weeks = text.str.replace(r"^(\d{4})\D*", r"\1 ", regex=True) + " 1"
-        return pd.to_datetime(weeks, format="%G %V %u", errors="coerce")
-    return _respelt(text, dates, aware)
-
-
-def _respelt(text: pd.Series, dates: str | None, aware: bool) -> pd.Series:
-    for spelling, iso in _SPELLINGS:
-        text = text.str.replace(spelling, iso, regex=True)
-    text = in_order(text, dates) if dates else text
-    midnight = text.str.contains(r"[ T]24:00")
-    text = text.str.replace(r"([ T])24:00", r"\g<1>00:00", regex=True).where(text.str.contains(_OFFSET) == aware)
-    times = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=aware).dt.as_unit("us")
-    # Month names and AM/PM need the lenient parser, which must not get to swap a bad month for the day.
-    rest = times.isna() & text.str.contains(r"\d{4}|\d.*[^\d:]\d\d") & ~text.str.match(r"\d{4}\D(?:1[3-9]|[2-9]\d)\D")
-    with suppress(ValueError, TypeError):  # offsets in some cells only, which then count as no dates
-        times[rest] = pd.to_datetime(text[rest], format="mixed", errors="coerce", utc=aware).dt.as_unit("us")
-    return times + pd.to_timedelta(midnight.astype(int), unit="D")
-
-
-def _require(table: Table, column: str, valid: np.ndarray, what: str) -> None:
-    if not valid.all():
-        cell = table.cells[column].iloc[valid.argmin()]
-        table.refuse(f"{cell!r} is not {what} {DOOR}", table.cells.index[valid.argmin()], column)
-
-
-def _dates(table: Table, column: str, recipe: Recipe) -> Stamps:
-    """A column of dates, of dates with times, or of intervals such as `1.2.2024 00:00 - 1.2.2024 01:00`."""
-    what = "a date, or is spelt unlike the others. Correct it, or give its pattern, such as `dates: '%Y%m%d %H%M'`."
-    if table.cells[column].dtype.kind == "M":
-        times = pd.DatetimeIndex(table.cells[column])
-        _require(table, column, times.notna(), what)
-        return Stamps(times.tz_localize(None).normalize() if recipe.kind == "sales" else times)
-    codes, text = table.distinct(column)
-    if recipe.kind == "sales" and "%" not in (recipe.dates or ""):  # a sale belongs to the day on its own clock
-        text = text.str.replace(r",?[T ]\d\d?:\d\d.*", "", regex=True)
-    if recipe.swapped:
-        text = text.str.replace(r"^(\d{4})-(\d\d)-(\d\d)", r"\1-\3-\2", regex=True)
-    if re.search(_HOURS, text.iloc[0]) and text.head(99).str[-5:].nunique() > 3:  # too many to be offsets from UTC
-        text = text.str.replace(
-            _HOURS, lambda own: f" {own[1]}{own[2] or ':00'} - {own[3]}{own[4] or ':00'}", regex=True
-        )
-    ends = None
-    if re.search(r"/\d{4}-|\]$", text.iloc[0]):  # ISO 8601's intervals, and its offsets with a zone's name
-        text = text.str.replace(r"/(\d{4}-)", r" - \1", regex=True).str.replace(r"\[.*\]$", "", regex=True)
-    if re.search(_INTERVAL + r".*\d", text.iloc[0]):
-        halves = pc.split_pattern_regex(pa.array(text + " - "), _INTERVAL)
-        text, ends = (pc.list_element(halves, half).to_pandas() for half in (0, 1))
-    parsed = _parse_dates(text, recipe.dates)
-    _require(table, column, parsed.dt.year.between(1900, 2200).to_numpy()[codes], what)
-    times = pd.DatetimeIndex(parsed)
-    times = times.tz_localize(None).normalize() if recipe.kind == "sales" else times.round("min")
-    if ends is None:
-        return Stamps(times.take(codes))
-    if ends.str.match(r"\d\d?:").all():
-        length = _until(times, time_of_day(ends)["minutes"].to_numpy())
+@lru_cache(2**16)
+def _day(text: str, order: str, is_week: bool) -> date | None:
+    """A month stands for its first day, and an ISO week for its Monday. Other words, such as weekdays, say nothing."""
+    figures = re.findall(r"\d+", re.sub(r"^(\d{4})(\d\d)(\d\d)?$", r"\1 \2 \3", text))
+    months = [
+        MONTHS.index(names) + 1
+        for word in re.findall(r"[^\W\d]+", text)
+        for names in MONTHS
+        if re.match(names, word.lower())
+    ]
+    has_year_first = bool(figures) and len(figures[0]) == 4
+    if len(figures) == 3:
+        order = "ymd" if has_year_first and order != "ydm" else order
+    elif months:
+        order = "yd" if has_year_first else "dy"[-len(figures) :]
+    elif len(figures) == 2 and re.search(r"\d{4}", text) and (is_week or not re.search("(?i)[hq]", text)):
+        order = "ym" if has_year_first else "my"
     else:
-        length = ((pd.DatetimeIndex(_parse_dates(ends, recipe.dates)) - times) / MINUTE).to_numpy()
-    return Stamps(times.take(codes), length[codes])
+        return None
+    part = {"d": 1, "m": months[-1] if months else 0, "y": -1} | dict(zip(order, map(int, figures), strict=False))
+    year = part["y"] + (2000 if 0 <= part["y"] < 70 else 1900 if 70 <= part["y"] < 100 else 0)
+    try:
+        day = date.fromisocalendar(year, part["m"], 1) if is_week else date(year, part["m"], part["d"])
+    except (ValueError, OverflowError):
+        return None
+    return day if 1900 <= year <= 2200 and len(figures) <= 3 else None
 
 
-def time_of_day(text: pd.Series) -> pd.DataFrame:
+def days(text: pd.Series, dates: str | None, swapped: bool | None = False) -> pd.DatetimeIndex:
+    """Dates in any usual spelling; NaT where there is none.
+
+    >>> days(pd.Series(["Fri 3.5.24", "3. Mai 2024", "20240503"]), "day_first").unique().strftime("%F").tolist()
+    ['2024-05-03']
+    """
+    codes, found = pd.factorize(text)
+    are_weeks = found.str.fullmatch(r"(?i)(19|20)\d\d(\W*w\D*\d\d?|-?(1[3-9]|[2-5]\d))|\D*w.*\d\D+\d{4}").mean() > 0.2
+    orders = np.where(found.str.match(r"\d{4}") & bool(swapped), "ydm", ORDERS.get(dates or "", "dmy"))
+    parsed = [
+        _day(own, order, are_weeks and len(re.findall(r"\d+", own)) < 3)
+        for own, order in zip(found, orders, strict=True)
+    ]
+    return pd.DatetimeIndex(np.array(parsed, "datetime64[us]")[codes])
+
+
+@lru_cache(2**16)
+def _time_of_day(text: str) -> tuple[float, ...]:
+    found = re.fullmatch(_TIME_OF_DAY, re.sub(r"(?<=\d)[Zz]$", "+0", text))
+    if not found:
+        return (np.nan,) * 4
+    hour = int(found["hour"])
+    if found["half"]:
+        hour = hour % 12 + (12 if found["half"] in "pP" else 0)
+    minutes = HOUR * hour + int(found["minute"] or 0) + round(int(found["second"] or 0) / 59)
+    number = np.nan if any(found.group("minute", "half", "tail")) else hour
+    tail = _time_of_day(re.sub(r"^(\d\d)(\d\d)", r"\1:\2", found["tail"] or ""))[0] if found["tail"] else np.nan
+    return minutes, number, np.nan if found["sign"] == "+" else tail, {"+": tail, "-": -tail}.get(found["sign"], np.nan)
+
+
+def times_of_day(text: pd.Series) -> pd.DataFrame:
     """For `14:30`, `2:30 pm`, `1430`, `h14` or `14-15`: its `minutes`, `number` if plain, `end` and `offset`."""
-    if text.str.fullmatch(r"\+?\d{4}").any():
+    if text.str.fullmatch(r"\d{4}").any():
         text = text.str.zfill(4).str.replace(r"(\d\d)$", r":\1", regex=True)
-    parts = text.str.replace(r"^1(899|900)-\S+ ", "", regex=True).str.extract(TIME_OF_DAY)  # Excel's day zero
-    hour, minute, second = (parts[name].astype(float) for name in ("hour", "minute", "second"))
-    number = hour.where(parts[["minute", "half", "end"]].isna().all(axis=1))
-    hour = hour.where(parts["half"].isna(), hour % 12 + 12 * parts["half"].str.lower().str.startswith("p"))
-    minutes = (HOUR * hour + minute.fillna(0) + (second >= 30)).where(minute.fillna(0) < HOUR)
-    found = {name: time_of_day(parts[name].dropna())["minutes"] for name in ("end", "offset") if parts[name].count()}
-    return pd.DataFrame({"minutes": minutes, "number": number, "end": np.nan, "offset": np.nan} | found)
+    codes, found = pd.factorize(text)
+    times = pd.DataFrame(map(_time_of_day, found), columns=["minutes", "number", "end", "offset"])
+    are_offsets = times["offset"].nunique() in (1, 2, 3)  # 14:00-05:00 is an offset, but 14:00-15:00 is not
+    return times.assign(**{"end" if are_offsets else "offset": np.nan}).iloc[codes]
+
+
+def _cut(text: pd.Series, boundary: str) -> list[pd.Series]:
+    halves = pc.split_pattern(pa.array(text.str.replace(boundary, r"\1|\2", n=1, regex=True) + "|"), "|")
+    return [pc.list_element(halves, half).to_pandas() for half in (0, 1)]
+
+
+def split(text: pd.Series) -> tuple[pd.Series, pd.Series, pd.Series | None]:
+    """The date and the time of day of stamps, and their ends where they are `1.2.2024 00:00 - 1.2.2024 01:00`."""
+    if ":" not in text.iloc[0]:
+        text = text.str.replace(r"^(\d{4})-?(\d\d)-?(\d\d)[T ]?(\d\d)(\d\d)?(?:\d\d)?", r"\1-\2-\3 \4h\5", regex=True)
+    text, ends = _cut(text, _BEFORE_END) if re.search(_BEFORE_END, text.iloc[0]) else (text, None)
+    dates, times = _cut(text, _BEFORE_TIME)
+    return dates, times, ends
 
 
 def _until(times: pd.DatetimeIndex, end: np.ndarray) -> np.ndarray:
@@ -150,65 +125,100 @@ def _until(times: pd.DatetimeIndex, end: np.ndarray) -> np.ndarray:
     return (end - (times.hour * HOUR + times.minute).to_numpy() + HOUR) % DAY - HOUR
 
 
-def _at(days: pd.DatetimeIndex, hours: pd.DataFrame, recipe: Recipe) -> Stamps:
-    """Join each day with its time."""
-    if recipe.periods:
-        number = hours["number"].to_numpy(int)
-        number = number + (number.min() == 0)
-        return Stamps(days + (number - 1) * recipe.periods * MINUTE, np.full(len(days), recipe.periods), number)
-    times = days + hours["minutes"].to_numpy(int) * MINUTE
-    length = _until(times, hours["end"].to_numpy()) if hours["end"].notna().all() else None
-    if hours["offset"].notna().all():
-        times = (times - hours["offset"].to_numpy(int) * MINUTE).tz_localize("UTC")
-    return Stamps(times, length)
+def _at(dates: pd.DatetimeIndex, hours: pd.DataFrame) -> Stamps:
+    """Join each date with its time of day."""
+    times = dates + pd.to_timedelta(60 * hours["minutes"].where(hours["minutes"] <= DAY).to_numpy(), "s")
+    if hours["offset"].notna().any():
+        return Stamps((times - pd.to_timedelta(60 * hours["offset"].to_numpy(), "s")).tz_localize("UTC"))
+    return Stamps(times, _until(times, hours["end"].to_numpy()) if hours["end"].notna().all() else None)
 
 
-def _joined(table: Table, parts: dict[str, str], recipe: Recipe) -> Stamps:
-    if "date" in parts:
-        stamps = _dates(table, parts["date"], recipe)
+def _parse(text: pd.Series, recipe: Recipe) -> Stamps:
+    if "%" in (pattern := recipe.dates or ""):
+        return Stamps(
+            pd.DatetimeIndex(pd.to_datetime(text, format=pattern, errors="coerce", utc="%z" in pattern.lower()))
+        )
+    if text.str.fullmatch(r"1[0-8]\d{8}(\d{3})?").all():
+        return Stamps(pd.to_datetime(text.str[:10].to_numpy(int), unit="s", utc=True))
+    if text.str.fullmatch(r"[2-6]\d{4}([.,]\d+)?").all():  # Excel counts days
+        return Stamps(
+            pd.to_datetime(text.str.replace(",", ".").to_numpy(float), unit="D", origin="1899-12-30").round("min")
+        )
+    dates, times, ends = split(text)
+    stamps = Stamps(days(dates, recipe.dates, recipe.swapped))
+    if recipe.kind != "sales":  # a sale belongs to the day on its own clock
+        stamps = _at(stamps.times, times_of_day(times.mask(times == "", "0:00")))
+    return (
+        stamps
+        if ends is None
+        else Stamps(stamps.times, ((_parse(ends, recipe).times - stamps.times) / MINUTE).to_numpy())
+    )
+
+
+def written(table: Table, recipe: Recipe, part: str) -> tuple[np.ndarray, pd.Series]:
+    """A part of the stamps, as `Table.distinct` gives it. What no column holds is in the headings, row by row."""
+    width = len(recipe.value or []) if recipe.across else 1
+    if part not in recipe.parts:
+        return np.tile(np.arange(width), len(table.cells)), pd.Series(recipe.value, dtype=str)
+    codes, texts = table.distinct(recipe.parts[part])
+    return codes.repeat(width) if recipe.across else codes, texts
+
+
+def _require(table: Table, recipe: Recipe, part: str, valid: np.ndarray, what: str) -> None:
+    if not valid.all():
+        codes, texts = written(table, recipe, part)
+        row = (
+            table.cells.index[valid.argmin() * len(table.cells) // len(valid)]
+            if part in recipe.parts
+            else recipe.header
+        )
+        table.refuse(f"{texts.iloc[codes[valid.argmin()]]!r} is not {what} {DOOR}", row, recipe.parts.get(part))
+
+
+def _dates(table: Table, recipe: Recipe) -> Stamps:
+    """From a column of dates or stamps, from a year with a week or a month, or from the headings."""
+    parts = [part for part in ("date", "year", "week", "month", "day") if part in recipe.stamp_parts]
+    column = recipe.parts.get("date")
+    if column and table.cells[column].dtype.kind == "M" and not recipe.across:
+        stamps = Stamps(pd.DatetimeIndex(table.cells[column]))
     else:
-        cell = {part: table.cells[name].astype(str).str.strip() for part, name in parts.items()}
-        if "week" in parts:
-            text = (cell.get("year", "") + cell["week"]).str.replace(r"^\D*(\d\d?)\D+(\d{4})$", r"\2\1", regex=True)
-            text = text.str.replace(r"^(\d{4})\D*", r"\1-W", regex=True)
-        else:
-            text = cell["year"] + "-" + cell["month"] + "-" + cell.get("day", "1")
-        name = next(iter(parts.values()))
-        stamps = _dates(Table(table.path, text.to_frame(name)), name, recipe)
-    if "hour" not in parts or recipe.kind == "sales":
+        codes, text = written(table, recipe, parts[0])
+        for part in parts[1:]:
+            more, texts = written(table, recipe, part)
+            codes, text = pd.factorize(
+                pd.Series(text.array[codes] + ("-W" if part == "week" else "-") + texts.array[more])
+            )
+        found = _parse(
+            pd.Series(text if parts != ["week"] else text.str.replace(r"^(\d{4})-?", r"\1W", regex=True)), recipe
+        )
+        stamps = Stamps(found.times[codes], None if found.length is None else found.length[codes])
+    _require(table, recipe, parts[0], stamps.times.notna(), _NOT_A_DATE)
+    return replace(stamps, times=stamps.times.tz_localize(None).normalize()) if recipe.kind == "sales" else stamps
+
+
+def _joined(table: Table, recipe: Recipe) -> Stamps:
+    stamps = _dates(table, recipe)
+    if "hour" not in recipe.stamp_parts or recipe.kind == "sales":
         return stamps
-    codes, text = table.distinct(parts["hour"])
-    hours = time_of_day(text).iloc[codes]
-    valid = hours["number"].between(0, 25 * HOUR / recipe.periods) if recipe.periods else hours["minutes"] <= DAY
-    _require(table, parts["hour"], valid.to_numpy(), "a time of day. Write 14 or 14:30.")
-    stamps = _at(stamps.times, hours, recipe)
-    if column := parts.get("minute") or parts.get("quarter"):
-        minutes = pd.to_numeric(table.cells[column], errors="coerce")
-        minutes = minutes if "minute" in parts else 15 * (minutes - 1)
-        _require(table, column, minutes.between(0, HOUR).to_numpy(), "a minute from 0 to 60, or a quarter from 1 to 4.")
-        return Stamps(stamps.times + minutes.to_numpy(int) * MINUTE)
+    codes, text = written(table, recipe, "hour")
+    hours = times_of_day(text).iloc[codes]
+    if recipe.periods:
+        _require(
+            table, recipe, "hour", (hours["number"] * recipe.periods <= DAY + HOUR).to_numpy(), "a period's number."
+        )
+        number = hours["number"].to_numpy(int) + (hours["number"].min() == 0)
+        stamps = Stamps(
+            stamps.times + (number - 1) * recipe.periods * MINUTE, np.full(len(codes), recipe.periods), number
+        )
+    else:
+        stamps = _at(stamps.times, hours)
+        _require(table, recipe, "hour", stamps.times.notna(), "a time of day. Write 14 or 14:30.")
+    for part in {"minute", "quarter"} & set(recipe.parts):
+        minutes = pd.to_numeric(table.cells[recipe.parts[part]], errors="coerce")
+        minutes = minutes if part == "minute" else 15 * (minutes - 1)
+        _require(table, recipe, part, minutes.between(0, HOUR).to_numpy(), "a minute up to 60, or a quarter up to 4.")
+        stamps = Stamps(stamps.times + minutes.to_numpy(int) * MINUTE)
     return stamps
-
-
-def _across(table: Table, recipe: Recipe) -> Stamps:
-    """The headings hold what the time columns lack: the date, the month or the time of day. Stamps run row by row."""
-    headings = Table(table.path, pd.DataFrame({"header": recipe.value}, [recipe.header] * len(recipe.value or [])))
-    positions = np.tile(np.arange(len(headings.cells)), len(table.cells))
-    if not recipe.time:
-        return Stamps(_dates(headings, "header", recipe).times.take(positions))
-    if list(recipe.parts) == ["year"]:
-        years = table.cells[recipe.parts["year"]].astype(str).repeat(len(headings.cells))
-        months = headings.cells["header"].to_numpy()[positions] + " " + years
-        return _dates(Table(table.path, months.to_frame("month")), "month", recipe)
-    if list(recipe.parts) == ["hour"]:
-        hours = table.cells[recipe.parts["hour"]].repeat(len(headings.cells))
-        cells = pd.DataFrame({"hour": hours, "date": headings.cells["header"].to_numpy()[positions]})
-        return _joined(Table(table.path, cells), {"date": "date", "hour": "hour"}, recipe)
-    hours = time_of_day(headings.cells["header"].reset_index(drop=True))
-    _require(headings, "header", hours["number" if recipe.periods else "minutes"].notna().to_numpy(), "a time of day.")
-    if hours["minutes"].iloc[-1] == 0:
-        hours.loc[hours.index[-1], "minutes"] = DAY
-    return _at(_joined(table, recipe.parts, recipe).times.repeat(len(hours)), hours.iloc[positions], recipe)
 
 
 def _stated_length(table: Table, stamps: Stamps, recipe: Recipe) -> np.ndarray | None:
@@ -223,21 +233,19 @@ def _stated_length(table: Table, stamps: Stamps, recipe: Recipe) -> np.ndarray |
         return stamps.length
     if table.holds[recipe.end[0]] != "date":
         codes, text = table.distinct(recipe.end[0])
-        return _until(stamps.times, time_of_day(text)["minutes"].to_numpy()[codes]) if not stamps.times.tz else None
-    ends = _joined(table, dict(zip(("date", "hour"), recipe.end, strict=False)), recipe).times
+        return None if stamps.times.tz else _until(stamps.times, times_of_day(text)["minutes"].to_numpy()[codes])
+    ends = _joined(table, recipe.model_copy(update={"time": recipe.end})).times
     return ((ends - stamps.times) / MINUTE).to_numpy() if (ends.tz is None) == (stamps.times.tz is None) else None
 
 
 def read_stamps(table: Table, recipe: Recipe) -> Stamps:
-    key = ("stamps", str(recipe.time), recipe.dates, recipe.periods)
-    if key not in table.memo:
-        stamps = _across(table, recipe) if recipe.across else _joined(table, recipe.parts, recipe)
-        times = stamps.times
-        if not (recipe.kind == "sales" or recipe.across) and times[0] != times[0].normalize():
+    if Stamps not in table.memo:
+        stamps = _joined(table, recipe)
+        if recipe.kind != "sales" and stamps.times[0] != stamps.times[0].normalize():
             # Some files write the day's last stamp as 00:00 of that same day.
-            back = np.append(0, np.diff(times.as_unit("s").asi8) // 60)
+            back = np.append(0, np.diff(stamps.times.as_unit("s").asi8) // 60)
             late = (back > -DAY) & (back <= HOUR - DAY)
-            late[late] = times[late] == times[late].normalize()
-            times = times + late * DAY * MINUTE if late.any() else times
-        table.memo[key] = Stamps(times, _stated_length(table, stamps, recipe), stamps.number)
-    return table.memo[key]
+            late[late] = stamps.times[late] == stamps.times[late].normalize()
+            stamps.times += late * DAY * MINUTE
+        table.memo[Stamps] = replace(stamps, length=_stated_length(table, stamps, recipe))
+    return table.memo[Stamps]
