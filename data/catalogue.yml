@@ -155,6 +155,11 @@ london-offers:
   files: contracts/london.yml
   credit: four illustrative British offers, made up for this project
   terms: MIT
+australia-offers:
+  kind: contracts
+  files: contracts/australia.yml
+  credit: three illustrative Australian offers, made up for this project
+  terms: MIT
 swiss:
   kind: meters
   files: swiss/elcons_15min.rda

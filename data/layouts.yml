@@ -64,8 +64,7 @@
 - {layout: Green Button CSV, kind: meters, match: 'Start Time;Duration;Consumption;Generation;Net', value: Consumption,
    export: Generation, dates: month_first}
 - {layout: Ausgrid solar homes, kind: meters, match: 'Generator Capacity;Postcode;Consumption Category', id: Customer,
-   generation: null, export_rows: {Consumption Category: GG},
-   sum_over: Consumption Category, site: Australia/Sydney, default_unit: kWh}
+   export_rows: {Consumption Category: GG}, sum_over: Consumption Category, site: Australia/Sydney, default_unit: kWh}
 - {layout: Home Assistant energy, kind: meters, match: '^entity_id;type;unit;', id: [], sum_over: entity_id,
    keep: {type: [grid_consumption, grid_return]}, export_rows: {type: grid_return}, stamps: start}
 

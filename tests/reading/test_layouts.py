@@ -59,7 +59,7 @@ FIXTURES = {
 def test_each_layout_needs_no_options(name, tmp_path):
     (path := tmp_path / "x.csv").write_text(FIXTURES[name], encoding="utf-8")
     reading = read(path, name.split()[-1], zone="FI" if "Elspot" in name else None)
-    assert name.split()[0] in reading.layout
+    assert name.split()[0] in reading.recipe.layout
     assert reading.frame.iloc[:, 0].tz_convert("UTC").to_dict() == dict(zip(UTC, VALUES, strict=True))
     assert (reading.exports is not None and reading.exports.sum().sum()) == (2 if "ESB" in name else False)
 

@@ -34,10 +34,6 @@ class Reading:
     dated_by: str = "start"  # whether the file names a period of sales by its "start" or its "end"
 
     @property
-    def layout(self) -> str:
-        return self.recipe.layout
-
-    @property
     def country(self) -> str | None:
         return self.recipe.country
 
@@ -49,7 +45,7 @@ class Reading:
         """How the files were understood, for people."""
         index, recipe = self.frame.index, self.recipe
         columns = _some([*recipe.parts.values(), *(recipe.id or []), *(recipe.value or []), *(recipe.export or [])])
-        facts = {"files": f"{len(self.files)}", "layout": self.layout, "columns": columns}
+        facts = {"files": f"{len(self.files)}", "layout": recipe.layout, "columns": columns}
         if recipe.ignore:
             facts["left out"] = _some(recipe.ignore)
         facts["unit"] = self.unit

@@ -48,7 +48,12 @@ def _facts(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:
         "step_minutes": reading.file_step or None,
         "timezone": zone and str(zone),
     }
-    facts |= {"country": reading.country, "missing": reading.missing, "unit": reading.unit, "layout": reading.layout}
+    facts |= {
+        "country": reading.country,
+        "missing": reading.missing,
+        "unit": reading.unit,
+        "layout": reading.recipe.layout,
+    }
     return reading, facts | own | {"notes": reading.notes, "recipe": reading.recipe.keys()}
 
 

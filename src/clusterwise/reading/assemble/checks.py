@@ -14,6 +14,7 @@ from clusterwise.reading.result import Reading
 from clusterwise.reading.units import EXAMPLES, PER_EURO, find_unit
 from clusterwise.reading.words import has, is_total, only, plain
 
+_MAY_BE_GROSS = ("general table", "Ausgrid solar homes")
 _HOME_KW = 100  # about a gigawatt-hour a year
 _CUSTOMER_KW = 50_000  # a smelter may take more, but not half of all the customers in a file
 _LOWEST_PRICE, _HIGHEST_PRICE = 1, 3000  # euros for a MWh; the dearest days of 2022 stayed below 1,000
@@ -128,11 +129,7 @@ def check_records(records: Records, questions: Questions) -> None:
         if (use < 0).sum() > 10 * (use > 0).sum():
             cause = "nearly all values are negative. Is use written as a negative number, or is this energy fed in?"
             questions.ask(table, cause, {"sign": "negative"}, {"sign": "positive"})
-    if recipe.missing is not None or recipe.kind in (
-        "load",
-        "temperature",
-        "weather",
-    ):  # their faults are removed later
+    if recipe.missing is not None or recipe.kind not in ("meters", "prices", "sales"):  # load has its own faults
         return
     if markers := list(dict.fromkeys(_markers(values, low, recipe.kind) + _markers(values, high, recipe.kind))):
         row = records.row((values == markers[0]).any(axis=1))
@@ -143,27 +140,22 @@ def check_records(records: Records, questions: Questions) -> None:
 
 def _likeness(frame: pd.DataFrame, recipe: Recipe) -> str | None:
     """Why a few series seem to be one site's, and not customers of their own."""
-    names = " and ".join(map(repr, frame.columns))
-    night, noon = frame.between_time("23:00", "03:00"), frame.between_time("10:00", "15:00")
+    night, noon, running = frame.between_time("23:00", "03:00"), frame.between_time("10:00", "15:00"), frame > 0
     is_solar = (night.mean() < noon.mean() / 50) & (noon.mean() > 2 * frame.mean())
-    if is_solar.any() and not is_solar.all():
-        return f"{frame.columns[is_solar][0]!r} follows the sun."
-    if flows := [name for name in frame if only(name, "export", "meters") or only(name, "generation", "meters")]:
-        return None if len(flows) == frame.shape[1] else f"{flows[0]!r} is named like energy fed in."
-    if not recipe.wide:
-        return None
-    running = frame > 0
-    if running.sum(axis=1).max() == 1 and running.any().sum() > 1 and running.any(axis=1).mean() > 0.9:
-        return f"{names} take turns, as a meter's registers do."
-    if all(only(name, "register") for name in frame.columns):
-        return f"{names} are named like a meter's registers."
-    if all(name.startswith("column ") for name in frame.columns):
-        return "the columns have no headings."
-    if all(re.search(r"\d|\b[a-z]\b", plain(name)) for name in frame.columns):  # such as "Flat 2" or "Home B"
-        return None
-    if frame.shape[1] == 2 and (frame.corr().iloc[0, 1] > 0.98 or all(find_unit("meters", name) for name in frame)):
-        return f"{names} could be two measures of one site."
-    return None
+    flows = [name for name in frame if only(name, "export", "meters") or only(name, "generation", "meters")]
+    if 0 < is_solar.sum() < frame.shape[1]:
+        return f"{is_solar.idxmax()!r} follows the sun"
+    if 0 < len(flows) < frame.shape[1]:
+        return f"{flows[0]!r} is named like energy fed in"
+    are_numbered = all(re.search(r"\d|\b[a-z]\b", plain(name)) for name in frame)  # such as "Flat 2" or "Home B"
+    are_alike = frame.corr().iloc[0, 1] > 0.98 or all(find_unit("meters", name) for name in frame)
+    signs = {
+        "take turns": running.sum(axis=1).max() == 1 < running.any().sum() and running.any(axis=1).mean() > 0.9,
+        "are named like a meter's registers": all(only(name, "register") for name in frame),
+        "have no headings": all(name.startswith("column ") for name in frame),
+        "could be two measures of one site": frame.shape[1] == 2 and are_alike and not are_numbered,
+    }
+    return next((f"{' and '.join(frame)} {sign}" for sign, holds in signs.items() if holds and recipe.wide), None)
 
 
 def _sites(place: object, frame: pd.DataFrame, recipe: Recipe, questions: Questions) -> None:
@@ -177,16 +169,15 @@ def _sites(place: object, frame: pd.DataFrame, recipe: Recipe, questions: Questi
             questions.ask(place, cause, {"id": [], "ignore": recipe.id, "files": "one_meter"}, {"id": recipe.id})
     if likeness := _likeness(frame, recipe):
         use, *_, other = frame.between_time("23:00", "03:00").max().sort_values(ascending=False, kind="stable").index
-        answers: list[dict] = [{"wide": bool(recipe.wide)}]
-        cause = f"{likeness} Are these meters of their own, as the first answer says?"
+        cause = f"{likeness}. Are these meters of their own, as the first answer says?"
         if recipe.wide:
-            answers += [{"value": use, "generation": other}, {"value": use, "export": other}, {"wide": False}]
-            answers += [*({"value": name} for name in frame)]
-        elif recipe.id:
-            answers += [{"id": [], "export_rows": {recipe.id[0]: other}}, {"ignore": [other]}]
-        if not recipe.wide:
-            cause += " If one file holds the energy fed in, give it as `meters_exports: FILE`."
-        questions.ask(place, cause, *answers)
+            flows = [{"value": use, flow: other} for flow in ("generation", "export")]
+            questions.ask(place, cause, {"wide": True}, *flows, {"wide": False}, *({"value": name} for name in frame))
+        else:
+            rows: list[dict] = (
+                [{"id": [], "export_rows": {recipe.id[0]: other}}, {"ignore": [other]}] if recipe.id else []
+            )
+            questions.ask(place, f"{cause} A file of energy fed in goes in `meters_exports`.", {"wide": False}, *rows)
 
 
 def _size(place: object, frame: pd.DataFrame, unit: str, recipe: Recipe, questions: Questions) -> None:
@@ -234,7 +225,9 @@ def _thawed(reading: Reading, questions: Questions) -> pd.DataFrame:
 
 def _gross(reading: Reading, questions: Questions) -> None:
     """A home that feeds much in buys nothing meanwhile, unless its figures are gross use and gross generation."""
-    if reading.exports is None or reading.recipe.generation is not None or has(reading.recipe.columns[0], "from_grid"):
+    recipe = reading.recipe
+    is_said = recipe.generation is not None or has(recipe.columns[0], "from_grid") or recipe.layout not in _MAY_BE_GROSS
+    if reading.exports is None or is_said:
         return
     for name, sold in reading.exports.iloc[:, :20].items():
         sunny = sold.index[sold > sold[sold > 0].median()]
@@ -252,6 +245,6 @@ def check_series(reading: Reading, questions: Questions) -> None:
         _gross(reading, questions)
     elif recipe.kind == "load":
         reading.frame = _thawed(reading, questions)
-        if reading.frame.shape[1] == 1:
+        if reading.frame.shape[1] == 1:  # as when a feeder stood beside a total
             reading.frame.columns = ["load"]
     _size(place, reading.frame, reading.unit, recipe, questions)

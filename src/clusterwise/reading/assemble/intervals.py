@@ -66,16 +66,11 @@ def interval_lengths(stamps: np.ndarray, ends: bool = False) -> np.ndarray:
 
 
 def on_steps(stamps: np.ndarray) -> np.ndarray:
-    """Loggers stamp their readings a minute or two late.
-
-    >>> on_steps(np.array([1, 15, 32, 46])).tolist(), on_steps(np.array([0, 15, 31, 45, 60])).tolist()
-    ([0, 15, 30, 45], [0, 15, 30, 45, 60])
-    """
-    distance = np.abs(np.diff(stamps[:1000]))
-    if len(distance) < 3 or np.median(distance) < 13 or not (distance % 5).any():
-        return stamps
-    nearest = (stamps + 7) // 15 * 15
-    return nearest if np.abs(stamps - nearest).max() <= 2 else stamps
+    """Loggers stamp their quarter-hours or hours a minute or two late."""
+    nearest, distance = (stamps + 7) // 15 * 15, np.abs(np.diff(stamps[:1000]))
+    return (
+        nearest if (distance % 5).any() and np.median(distance) > 12 and np.abs(stamps - nearest).max() <= 2 else stamps
+    )
 
 
 def without_false_changes(energy: Intervals) -> np.ndarray:
@@ -160,20 +155,14 @@ def on_grid(readings: Intervals, step: int, timezone: str, additive: bool) -> pd
     """Resample to `step` minutes: energy is summed or spread evenly, anything else averaged or held."""
     start, values = readings.start, readings.values
     pieces = np.maximum(1, np.round(readings.length / step).astype(int))
-    origin = start[0]
-    if readings.length[0] < step:  # finer readings are gathered into the local clock's hours
-        origin -= to_minutes(from_minutes(start[:1], timezone).tz_localize(None))[0] % step
-    slot = (start - origin) // step
-    count = slot[-1] + pieces[-1]
     if pieces.max() > 1:
         values = np.repeat(values / pieces[:, None] if additive else values, pieces, axis=0)
-        slot = np.repeat(slot - np.cumsum(pieces) + pieces, pieces) + np.arange(pieces.sum())
-    frame = pd.DataFrame(values, slot, readings.series, copy=False)
-    if frame.index.has_duplicates:
-        groups = frame.groupby(level=0)
-        frame = groups.sum(min_count=1) if additive else groups.mean()
-    frame = frame if len(frame) == count else frame.reindex(range(count))
-    return frame.set_axis(from_minutes(origin + step * np.arange(count), timezone).rename("time"))
+        start = np.repeat(start - step * (np.cumsum(pieces) - pieces), pieces) + step * np.arange(pieces.sum())
+    frame = pd.DataFrame(values, from_minutes(start, timezone).rename("time"), readings.series, copy=False)
+    if (np.diff(start) == step).all() and readings.length[0] >= step:
+        return frame
+    bins = frame.resample(f"{step}min", origin="start" if readings.length[0] >= step else "start_day")
+    return bins.sum(min_count=1) if additive else bins.mean()
 
 
 def regrid(frame: pd.DataFrame, step: int, additive: bool) -> pd.DataFrame:

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from clusterwise.errors import InputError
 from clusterwise.reading.assemble.checks import once, without_totals
 from clusterwise.reading.assemble.intervals import DAY, check_grid
 from clusterwise.reading.assemble.records import Records
@@ -32,48 +31,43 @@ def _copies(table: Table, recipe: Recipe, questions: Questions) -> np.ndarray:
         return none
     if recipe.repeats is None:
         cause = "all the rows of this day and of others stand twice. Are they copies, or to be added?"
-        questions.ask(
-            f"{table}, row {table.cells.index[is_copy[days]][0]}", cause, {"repeats": "once"}, {"repeats": "add"}
-        )
+        row = table.cells.index[is_copy[days]][0]
+        questions.ask(f"{table}, row {row}", cause, {"repeats": "once"}, {"repeats": "add"})
     is_second = pd.Series(alike).groupby(alike).cumcount().to_numpy() % 2 == 1
     return is_second & (share[days] >= 0.5)  # an export may end at noon
 
 
-def _drivers(records: Records, questions: Questions) -> np.ndarray:
-    """A blank may mean no discount, or an unknown price."""
-    names, said = questions.given.drivers, records.recipe.blanks or {}
-    meanings = dict.fromkeys(names, said) if isinstance(said, str) else said
-    drivers = pd.DataFrame(
-        read_numbers(records.table, records.recipe.drivers, records.recipe)[records.rows], columns=names
-    )
+def _drivers(records: Records, questions: Questions) -> pd.DataFrame:
+    """In numbered columns. A blank may mean no discount, or an unknown price."""
+    recipe, names = records.recipe, questions.given.drivers
+    meanings = dict.fromkeys(names, recipe.blanks) if isinstance(recipe.blanks, str) else recipe.blanks or {}
+    drivers = pd.DataFrame(read_numbers(records.table, recipe.drivers, recipe)[records.rows])
     is_blank = drivers[~np.isnan(records.values).all(axis=1)].isna().any()
-    if blank := [name for name in names if is_blank[name] and name not in meanings]:
+    if blank := [name for number, name in enumerate(names) if is_blank[number] and name not in meanings]:
         cause = f"some cells of {', '.join(map(repr, blank))} are blank. Does a blank mean zero, or is it unknown?"
-        questions.ask(
-            records.table, cause, *({"blanks": meanings | dict.fromkeys(blank, own)} for own in ("zero", "missing"))
-        )
-    return drivers.fillna({name: 0 for name in meanings if meanings[name] == "zero"}).to_numpy()
+        answers = [{"blanks": meanings | dict.fromkeys(blank, meaning)} for meaning in ("zero", "missing")]
+        questions.ask(records.table, cause, *answers)
+    return drivers.fillna({number: 0 for number, name in enumerate(names) if meanings.get(name) == "zero"})
 
 
 def _rows(files: list[Records], questions: Questions) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row for each figure, with its drivers in numbered columns; and the keys of the series, which it numbers."""
+    """A row for each figure, and the keys of the series, which the rows number."""
     rows = []
     keys: list[pd.DataFrame] = []
     for number, records in enumerate(files):
         recipe, path, own = records.recipe, records.table.path, records.keys
-        sales, series = pd.DataFrame(records.values).sum(axis=1, min_count=1).to_numpy(), records.key
+        part = _drivers(records, questions).assign(file=number, date=records.times, days=records.length // DAY)
         if recipe.wide:
             own = pd.DataFrame({"product": records.columns}, records.columns)
-            sales, series = records.values.ravel(), np.tile(np.arange(len(own)), len(sales))
-        elif not recipe.id:
+            series = np.tile(np.arange(len(own)), len(part))
+            part = part.loc[part.index.repeat(len(own))].assign(sales=records.values.ravel(), series=series)
+        else:
+            part = part.assign(sales=pd.DataFrame(records.values).sum(axis=1, min_count=1), series=records.key)
+        if not (recipe.wide or recipe.id):
             name = path.parent.absolute().name if len(files) > 1 and recipe.files != "separate" else path.stem
             own = pd.DataFrame({"product": name}, [name] * len(own))
-        part = pd.DataFrame(_drivers(records, questions)).assign(date=records.times, days=records.length // DAY)
-        part = part.assign(file=number, is_copy=_copies(records.table, recipe, questions)[records.rows])
-        part = part.loc[part.index.repeat(len(sales) // len(part))].assign(
-            sales=sales, series=sum(map(len, keys)) + series
-        )
-        rows.append(part[~part.pop("is_copy")])
+        part["series"] += sum(map(len, keys))
+        rows.append(part[~_copies(records.table, recipe, questions)[records.rows[part.index]]])
         keys.append(own)
     figures, every = pd.concat(rows, ignore_index=True), pd.concat(keys)
     names = every.index.unique()
@@ -85,11 +79,9 @@ def _rows(files: list[Records], questions: Questions) -> tuple[pd.DataFrame, pd.
     return figures.assign(series=numbers[figures["series"]]), every[~pd.Index(numbers).duplicated()]
 
 
-def _frequency(rows: pd.DataFrame, recipe: Recipe, period: str, place: object) -> str:
+def _frequency(rows: pd.DataFrame, recipe: Recipe, period: str, table: Table) -> str:
     if recipe.period not in ("day", period):
-        raise InputError(
-            f"{place}: its rows are {recipe.period}s, which do not add up to {period}s. Remove sales_period."
-        )
+        table.refuse(f"its rows are {recipe.period}s, which do not add up to {period}s. Remove sales_period.")
     if period == "month" or recipe.period == "day":
         return {"month": "M", "week": "W-SUN", "day": "D"}[period]
     date, heading = rows["date"].mode()[0], " ".join(recipe.parts.values())
@@ -185,14 +177,8 @@ def to_sales(files: list[Records], questions: Questions) -> Reading:
     period = recipe.wanted_period or ("week" if recipe.period == "week" else "month")
     rows["period"] = rows["date"].dt.to_period(_frequency(rows, recipe, period, place))
     periods = pd.period_range(rows["period"].min(), rows["period"].max(), name=period)
-    check_grid(
-        place,
-        periods[0].start_time,
-        periods[-1].end_time,
-        DAY * {"day": 1, "week": 7, "month": 30}[period],
-        len(names),
-        len(rows),
-    )
+    minutes = DAY * {"day": 1, "week": 7, "month": 30}[period]
+    check_grid(place, periods[0].start_time, periods[-1].end_time, minutes, len(names), len(rows))
     kept = _once(rows, files, names, questions)
     frame = _grid(kept, "sales", periods, names, mean=False)
     frame = without_totals(place, frame.loc[: frame.last_valid_index()], recipe.wide, questions)
@@ -218,7 +204,7 @@ def to_sales(files: list[Records], questions: Questions) -> Reading:
     notes += [f"Left out {part}, which the rows cover only in part." for part in parts]
     frame = frame.drop(parts)
     if frame.isna().all(axis=None):
-        raise InputError(f"{place}: the rows cover no whole {period}. Export a longer history.")
+        place.refuse(f"the rows cover no whole {period}. Export a longer history.")
     frame = frame.loc[frame.first_valid_index() : frame.last_valid_index()]
     known = {
         name: _grid(kept, number, periods, names, mean=True).loc[frame.index[0] :, frame.columns]

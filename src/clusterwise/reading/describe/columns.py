@@ -51,16 +51,13 @@ def _is_other(table: Table, name: str, kind: str, is_long: bool) -> bool:
 
 def _preferring(table: Table, columns: list[str], kind: str) -> list[str]:
     """Of several measures of one thing: energy before power, use before a register or a total, goods before money."""
-    for is_lesser in (
-        lambda name: (find_unit(kind, table.heading(name)) or "").endswith("W"),
-        lambda name: has(name, "dial"),
-        is_total,
-        lambda name: FOREIGN.search(table.heading(name)),
-    ):
-        rest = [name for name in columns if not is_lesser(name)]
-        if any(_is_generic(name, kind) or has(name, kind, "export") for name in rest):
-            columns = rest
-    return columns
+
+    def flaws(name: str) -> list[bool]:
+        is_power = (find_unit(kind, table.heading(name)) or "").endswith("W")
+        return [is_power, has(name, "dial"), is_total(name), bool(FOREIGN.search(table.heading(name)))]
+
+    named = [flaws(name) for name in columns if _is_generic(name, kind) or has(name, kind, "export")]
+    return [name for name in columns if not named or flaws(name) <= min(named)]
 
 
 def _find_exports(table: Table, recipe: Recipe, columns: list[str], is_long: bool) -> list[str]:

@@ -137,25 +137,25 @@ def _product_id(table: Table, recipe: Recipe, free: list[str]) -> list[str]:
     return goods[:1] or places[:2] or [name for name in recurring if table.holds[name] == "text"][:1]
 
 
+def _feeder_id(table: Table, recipe: Recipe, free: list[str]) -> list[str]:
+    named = [name for name in free if only(name, "feeder", "id") or only(name, "id")]
+    return [name for name in named if _repeats(table, recipe, name) < _repeats(table, recipe) - 0.3][:1]
+
+
 def find_ids(table: Table, recipe: Recipe, questions: Questions) -> Table:
     """Set the id, and leave out the rows of totals and of ids to ignore."""
     free = [name for name in free_columns(table, recipe) if table.holds[name] != "missing"]
-    if recipe.id is None and recipe.kind in ("meters", "sales"):
-        find = _meter_id if recipe.kind == "meters" else _product_id
-        recipe.id = [] if recipe.wide else find(table, recipe, free)
-    elif recipe.id is None and recipe.kind == "load" and recipe.layout == "general table":
-        feeders = [name for name in free if only(name, "feeder", "id") or only(name, "id")]
-        recipe.id = [name for name in feeders if _repeats(table, recipe, name) < _repeats(table, recipe) - 0.3][
-            :1
-        ] or None
+    find = {"meters": _meter_id, "sales": _product_id, "load": _feeder_id}.get(recipe.kind)
+    if find and recipe.id is None and not recipe.wide:
+        recipe.id = find(table, recipe, free)
     places = [name for name in free if recipe.kind == "sales" and table.holds[name] == "text" and has(name, "place")]
     for name in dict.fromkeys([*(recipe.id or []), *places]):
         texts = table.texts(name)
         totals = [] if name in (recipe.keep or {}) else list(filter(is_total, texts))
-        ignored = (recipe.ignore or []) if name in (recipe.id or []) else []
-        if 0 < texts.isin(totals + ignored).sum() < len(texts):
+        unwanted = texts.isin(totals + (recipe.ignore or []))
+        if unwanted.any() and not unwanted.all():
             questions.notes += [f"Left out the rows of {text!r}, as totals." for text in totals]
-            table = table.keeping({name: list(texts[~texts.isin(totals + ignored)])})
+            table = table.keeping({name: list(texts[~unwanted])})
     return table
 
 

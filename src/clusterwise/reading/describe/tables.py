@@ -21,24 +21,17 @@ from clusterwise.reading.words import cell_kind, has, only
 _COLUMN_KEYS = {"time", "end", "step", "id", "order", "value", "export", "sum_over", "temperature", "forecast"}
 _COLUMN_KEYS |= {"drivers", "groups"}
 _ROLES = _COLUMN_KEYS | {"across", "count", "wide", "generation", "export_rows", "keep", "ignore"}
-_HINTS = {
-    "meters": "`id` names the meter. `value` is its use, `export` what it fed in, and `generation` its gross "
-    "production. `wide: true` makes each value a meter. Of rows, `keep` chooses some, `export_rows` marks those fed "
-    "in, and `sum_over` adds them up.",
-    "load": "`value` is the load. `id` names the column of feeders, or `wide: true` makes each column of numbers one. "
-    "`keep` chooses rows, and `sum_over` adds them up.",
-    "sales": "`id` lists what tells the series apart, or is [] for one series. `value` is the quantity, or "
-    "`count: true` counts the rows. `keep` chooses rows, and `repeats: add` adds up those of one date. "
-    "`wide: true` makes each column of numbers a product.",
-}
+_FITS = (str.__eq__, str.startswith, str.endswith)
+_HINT = (
+    "`id` lists the columns that tell the series apart, or is [] for one. `value` is the column to read, and "
+    "`wide: true` makes each a series. `keep` chooses rows, and `sum_over` adds them up. Of meters, `export` or "
+    "`export_rows` is the energy fed in, and `generation` is gross production. Of sales, `count: true` counts the rows."
+)
 
 
 @cache
 def _layouts() -> list[tuple[str, dict[str, Any]]]:
-    return [
-        (layout.pop("match"), {"generation": False} | layout if layout["kind"] == "meters" else layout)
-        for layout in read_yaml(DATA / "layouts.yml")
-    ]
+    return [(layout.pop("match"), layout) for layout in read_yaml(DATA / "layouts.yml")]
 
 
 def known_layouts(table: Table) -> dict[str, dict[str, Any]]:
@@ -75,40 +68,38 @@ def possible_kinds(table: Table) -> list[str]:
     return kinds or (["sales"] if not is_timed and ("sales" in said or not said) else [])
 
 
-def _matching(name: str, options: Iterable[str]) -> list[str]:
-    """The options that a name in a format means: itself, in any letter case, or by how they start or end."""
-    for fits in (str.__eq__, str.startswith, str.endswith):
-        if found := [option for option in options if option == name or name and fits(option.lower(), name.lower())]:
-            return [name] if name in found else found
-    return []
+def _matching(name: str, options: Any) -> list[str]:
+    """The options that a name in a format means: itself, in any letter case, or those that start or end so."""
+    if name in options:
+        return [name]
+    found = ([own for own in options if name and fits(own.lower(), name.lower())] for fits in _FITS)
+    return next(filter(None, found), [])
 
 
 def _in_full(table: Table, keys: dict[str, Any], strict: bool) -> dict[str, Any]:
     """Spell the columns and cells that a recipe names as the table does. Unless `strict`, absent ones are dropped."""
 
-    def column(name: str) -> str:
-        found = [name] if name in table.cells else _matching(name, table.cells.columns)
-        if not found and strict:
-            table.refuse(f"there is no column {name!r}. {suggest(name, table.cells.columns)}")
-        return found[0] if found else ""
+    def columns(*names: str) -> list[str]:
+        found = {name: _matching(name, table.cells.columns) for name in names}
+        if strict and (absent := [name for name in names if not found[name]]):
+            table.refuse(f"there is no column {absent[0]!r}. {suggest(absent[0], table.cells.columns)}")
+        return [found[name][0] for name in names if found[name]]
 
     def cells(name: str, texts: list[str]) -> list[str]:
-        found = [cell for text in texts for cell in _matching(text, table.texts(name).unique())] if name else []
+        found = [cell for text in texts for cell in _matching(text, table.texts(name).unique())]
         if texts and not found and strict:
             table.refuse(f"no row says {texts[0]!r}. {suggest(texts[0], table.texts(name))}", column=name)
         return found
 
     result = {}
     for key, value in keys.items():
+        found = value
         if key in ("keep", "export_rows"):
-            found: Any = {column(name): cells(column(name), texts) for name, texts in value.items()}
-            found = {name: texts for name, texts in found.items() if texts}
-        elif key not in _COLUMN_KEYS or isinstance(value, int):
-            found = value
-        elif isinstance(value, dict):
-            found = {part: column(name) for part, name in value.items()}
-        else:
-            found = column(value) if isinstance(value, str) else [name for name in map(column, value) if name]
+            found = {own: texts for name in value for own in columns(name) if (texts := cells(own, value[name]))}
+        elif key in _COLUMN_KEYS and isinstance(value, dict):
+            found = dict(zip(value, columns(*value.values()), strict=False))
+        elif key in _COLUMN_KEYS and not isinstance(value, int):
+            found = "".join(columns(value)) if isinstance(value, str) else columns(*value)
         if found or found == value:
             result[key] = found
     return result
@@ -139,8 +130,7 @@ def _ask_roles(table: Table, recipe: Recipe, questions: Questions) -> None:
     if recipe.across or recipe.wide:
         del guess["value"]  # it is all the other columns
     guess |= {key: value[0] for key, value in guess.items() if isinstance(value, list) and len(value) == 1}
-    hint = _HINTS.get(recipe.kind, "`value` is the column to read. `keep` chooses rows, and `sum_over` adds them up.")
-    cause = f"{'; '.join(recipe.doubts)}. Its columns are:\n{table.overview()}\n{hint}"
+    cause = f"{'; '.join(recipe.doubts)}. Its columns are:\n{table.overview()}\n{_HINT}"
     questions.ask(table, cause, guess, is_form=True)
 
 

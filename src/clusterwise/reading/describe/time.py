@@ -136,7 +136,7 @@ def _in_figures(table: Table, recipe: Recipe, questions: Questions) -> pd.Series
     if len(iso) and iso.str.match(r"\d{4}-\d\d-(0\d|1[0-2])").all() and recipe.swapped is None:
         cause = f"{iso.iloc[0]!r} is among dates such as {text[is_figures].iloc[0]!r}. Did Excel swap day and month?"
         questions.ask(table, cause, {"swapped": True}, {"swapped": False})
-    return split(text[is_figures])[0].drop_duplicates()
+    return split(text[is_figures].str.replace(r"[ T]\d\d?:.*", "", regex=True).drop_duplicates())[0].drop_duplicates()
 
 
 def _date_orders(text: pd.Series, kind: str) -> dict[str, pd.DatetimeIndex]:

@@ -67,7 +67,8 @@ def _without_other_rows(table: Table) -> Table:
     """Leave out empty rows, repeated headers, footnotes, and totals that stand where a date or an id should."""
     cells = table.cells
     lead, second = cells.iloc[:, 0].str.strip(), cells.iloc[:, 1].str.strip()
-    bare = lead[second == ""][(cells[second == ""].iloc[:, 1:] == "").all(axis=1)]
+    bare = lead[second == ""]
+    bare = bare[(cells.loc[bare.index].iloc[:, 1:] == "").all(axis=1)] if len(bare) else bare
     notes = bare[bare.str.match(r"$|[#*]|\D*[^\W\d]{3}")]
     other = cells.index.isin(notes.index) | (lead == cells.columns[0]) & (second == cells.columns[1])
     words = lead[~other & lead.str.match(r"\D|\d{4}$|\S+ [a-zA-Z]{3}")].unique()
@@ -91,18 +92,22 @@ def under_header(grid: Table, stated: int | None) -> Table:
     if sum(sum(map(bool, row)) > 1 for row in head) < 2 or (stated or 0) >= len(head):
         grid.refuse(f"no table found. It needs a header and rows, or a `separator` in the format. {DOOR}")
     header = _find_header(head) if stated is None else stated
-    labels = pd.Series(head[header - 1] if header else [""] * cells.shape[1])
-    names = labels.mask(labels.duplicated(), labels + " #" + (labels.groupby(labels).cumcount() + 1).astype(str))
-    names = names.mask(labels == "", "column " + (labels.index + 1).astype(str))
-    units, have_a_row = _units(list(names), head[header : header + 2])
-    cells = cells.iloc[header + have_a_row :].set_axis(list(names), axis=1)
-    cells = cells.drop(columns=[name for name in names[labels == ""] if (cells[name].str.strip() == "").all()])
+    labels, seen = head[header - 1] if header else [""] * cells.shape[1], Counter[str]()
+    names = []
+    for number, label in enumerate(labels, 1):
+        seen[label] += 1
+        names.append(f"column {number}" if not label else label if seen[label] == 1 else f"{label} #{seen[label]}")
+    units, have_a_row = _units(names, head[header : header + 2])
+    cells = cells.iloc[header + have_a_row :].set_axis(names, axis=1)
+    unnamed = [name for name, label in zip(names, labels, strict=True) if not label]
+    cells = cells.drop(columns=[name for name in unnamed if (cells[name].str.strip() == "").all()])
     title = [row for row in head[: max(header - 1, 0)] if any(row)]
     table = replace(grid, cells=_longer_half(cells), found=grid.found | {"header": header}, title=title, units=units)
     if cells.empty or cells.shape[1] < 2 or (table := _without_other_rows(table)).cells.empty:
         table.refuse("there are no rows of times and values under the header. Export the data again.")
     last = table.cells.columns[-1]
-    if header and not stated and last.startswith("column ") and table.holds[last] == "number":
+    is_surplus = header and not stated and last in unnamed and "date" in table.holds.values()
+    if is_surplus and table.holds[last] == "number":
         remedy = f"Quote any decimal commas. If it is a column of its own, set `header` to {header} in the format."
         table.refuse(f"more cells than the header has. {remedy} {DOOR}", (cells[last].str.strip() != "").idxmax())
     return table

@@ -4,6 +4,7 @@ Every stamp is a date and a time of day. A file has few different ones of each, 
 """
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
@@ -21,11 +22,13 @@ from clusterwise.reading.words import MONTHS
 HOUR, DAY = 60, 1440
 MINUTE = pd.Timedelta(minutes=1)
 ORDERS = {"day_first": "dmy", "month_first": "mdy", "year_first": "ymd"}
+_ISO = r"(19|20)\d\d-\d\d-\d\d[ T]([01]\d|2[0-3]):\d\d(:00)?"
+_WEEK = r"(?i)(19|20)\d\d(\W*w\D*\d\d?(-\d)?|-?(1[3-9]|[2-5]\d))|\D*w(ee)?k?\W*\d\d?\D+\d{4}"
 _BEFORE_END = r"(\S)(?:\s+(?:-|–|to)\s+|/)(\d{4}-\d\d-|\d\d?[-/.]\d\d?[-/.]\d\d|[A-Za-z]{3}\w* \d)"
-_BEFORE_TIME = r"(?i)(\d)[.,]?(?:T|\s+)(?:klo?\.? ?|at )?(\d\d?(?:[:.]\d|h| ?[-–] ?\d\d?$| ?[ap]m))"
+_BEFORE_TIME = r"(?i)(\d)[.,]?(?:[T_]|\s+)(?:- |klo?\.? ?|at )?(\d\d?(?:[:.]\d|h| ?[-–] ?\d\d? \|| ?[ap]m))"
 _TIME_OF_DAY = (
     r"(?i)(?:1(?:899|900)-\S+ )?\D*?"  # Excel puts its day zero before a time
-    r"(?P<hour>\d{1,3})(?:[:.h](?P<minute>[0-5]?\d)?(?:[:.](?P<second>\d\d)[.\d]*)?)?\s*(?P<half>[ap](?=\.?m))?"
+    r"(?P<hour>\d{1,3})(?:[:.h](?P<minute>[0-5]?\d)?(?:[:.](?P<second>\d\d)[.,\d]*)?)?\s*(?P<half>[ap](?=\.?m))?"
     r"(?:[^\d#]*?(?:(?P<sign>[-+](?=\d))|[-–]|to)\D*(?P<tail>\d[^\[]*))?(?: #\d|\D*)"
 )
 _NOT_A_DATE = "a date, or is spelt unlike the others. Correct it, or give its pattern, such as `dates: '%Y%m%d %H%M'`."
@@ -42,28 +45,23 @@ class Stamps:
 def _day(text: str, order: str, is_week: bool) -> date | None:
     """A month stands for its first day, and an ISO week for its Monday. Other words, such as weekdays, say nothing."""
     figures = re.findall(r"\d+", re.sub(r"^(\d{4})(\d\d)(\d\d)?$", r"\1 \2 \3", text))
-    months = [
-        MONTHS.index(names) + 1
-        for word in re.findall(r"[^\W\d]+", text)
-        for names in MONTHS
-        if re.match(names, word.lower())
-    ]
-    has_year_first = bool(figures) and len(figures[0]) == 4
+    words = re.findall(r"[^\W\d]{3,}", text.lower())
+    months = [month for word in words for month, start in enumerate(MONTHS, 1) if re.match(start, word)]
+    has_year_first = re.match(r"\D*\d{4}", text)
     if len(figures) == 3:
         order = "ymd" if has_year_first and order != "ydm" else order
-    elif months:
+    elif months and 0 < len(figures) < 3 and not re.fullmatch(r"\d\d?\D+", text):  # 15-Jan has no year
         order = "yd" if has_year_first else "dy"[-len(figures) :]
     elif len(figures) == 2 and re.search(r"\d{4}", text) and (is_week or not re.search("(?i)[hq]", text)):
         order = "ym" if has_year_first else "my"
     else:
         return None
-    part = {"d": 1, "m": months[-1] if months else 0, "y": -1} | dict(zip(order, map(int, figures), strict=False))
-    year = part["y"] + (2000 if 0 <= part["y"] < 70 else 1900 if 70 <= part["y"] < 100 else 0)
-    try:
-        day = date.fromisocalendar(year, part["m"], 1) if is_week else date(year, part["m"], part["d"])
-    except (ValueError, OverflowError):
-        return None
-    return day if 1900 <= year <= 2200 and len(figures) <= 3 else None
+    part = {"d": 1, "m": months[-1] if months else 0} | dict(zip(order, map(int, figures), strict=False))
+    year = part["y"] + (2000 if part["y"] < 70 else 1900 if part["y"] < 100 else 0)
+    with suppress(ValueError, OverflowError):
+        if 1900 <= year <= 2200:
+            return date.fromisocalendar(year, part["m"], 1) if is_week else date(year, part["m"], part["d"])
+    return None
 
 
 def days(text: pd.Series, dates: str | None, swapped: bool | None = False) -> pd.DatetimeIndex:
@@ -73,13 +71,10 @@ def days(text: pd.Series, dates: str | None, swapped: bool | None = False) -> pd
     ['2024-05-03']
     """
     codes, found = pd.factorize(text)
-    are_weeks = found.str.fullmatch(r"(?i)(19|20)\d\d(\W*w\D*\d\d?|-?(1[3-9]|[2-5]\d))|\D*w.*\d\D+\d{4}").mean() > 0.2
-    orders = np.where(found.str.match(r"\d{4}") & bool(swapped), "ydm", ORDERS.get(dates or "", "dmy"))
-    parsed = [
-        _day(own, order, are_weeks and len(re.findall(r"\d+", own)) < 3)
-        for own, order in zip(found, orders, strict=True)
-    ]
-    return pd.DatetimeIndex(np.array(parsed, "datetime64[us]")[codes])
+    are_weeks = found.str.fullmatch(_WEEK).mean() > 0.2
+    orders = np.where(found.str.match(r"\d{4}") & bool(swapped), "ydm", ORDERS.get(dates or "", "dmy")).tolist()
+    parsed = [_day(own, order, are_weeks) for own, order in zip(found.tolist(), orders, strict=True)]
+    return pd.to_datetime(parsed).as_unit("us")[codes]
 
 
 @lru_cache(2**16)
@@ -107,7 +102,8 @@ def times_of_day(text: pd.Series) -> pd.DataFrame:
 
 
 def _cut(text: pd.Series, boundary: str) -> list[pd.Series]:
-    halves = pc.split_pattern(pa.array(text.str.replace(boundary, r"\1|\2", n=1, regex=True) + "|"), "|")
+    marked = pc.replace_substring_regex(pa.array(text + " |").cast(pa.string()), boundary, r"\1 |\2")
+    halves = pc.split_pattern(marked, " |", max_splits=2)
     return [pc.list_element(halves, half).to_pandas() for half in (0, 1)]
 
 
@@ -135,15 +131,15 @@ def _at(dates: pd.DatetimeIndex, hours: pd.DataFrame) -> Stamps:
 
 def _parse(text: pd.Series, recipe: Recipe) -> Stamps:
     if "%" in (pattern := recipe.dates or ""):
-        return Stamps(
-            pd.DatetimeIndex(pd.to_datetime(text, format=pattern, errors="coerce", utc="%z" in pattern.lower()))
-        )
+        parsed = pd.to_datetime(text, format=pattern, errors="coerce", utc="%z" in pattern.lower())
+        return Stamps(pd.DatetimeIndex(parsed))
     if text.str.fullmatch(r"1[0-8]\d{8}(\d{3})?").all():
         return Stamps(pd.to_datetime(text.str[:10].to_numpy(int), unit="s", utc=True))
     if text.str.fullmatch(r"[2-6]\d{4}([.,]\d+)?").all():  # Excel counts days
-        return Stamps(
-            pd.to_datetime(text.str.replace(",", ".").to_numpy(float), unit="D", origin="1899-12-30").round("min")
-        )
+        count = text.str.replace(",", ".").to_numpy(float)
+        return Stamps(pd.to_datetime(count, unit="D", origin="1899-12-30").round("min"))
+    if recipe.kind != "sales" and not recipe.swapped and text.str.fullmatch(_ISO).all():  # the usual case, and quicker
+        return Stamps(pd.DatetimeIndex(pd.to_datetime(text, format="ISO8601", errors="coerce")))
     dates, times, ends = split(text)
     stamps = Stamps(days(dates, recipe.dates, recipe.swapped))
     if recipe.kind != "sales":  # a sale belongs to the day on its own clock
@@ -185,12 +181,9 @@ def _dates(table: Table, recipe: Recipe) -> Stamps:
         codes, text = written(table, recipe, parts[0])
         for part in parts[1:]:
             more, texts = written(table, recipe, part)
-            codes, text = pd.factorize(
-                pd.Series(text.array[codes] + ("-W" if part == "week" else "-") + texts.array[more])
-            )
-        found = _parse(
-            pd.Series(text if parts != ["week"] else text.str.replace(r"^(\d{4})-?", r"\1W", regex=True)), recipe
-        )
+            codes, text = pd.factorize(text.array[codes] + "-" + texts.array[more])
+            text = pd.Series(text)
+        found = _parse(text.str.replace(r"^(\d{4})|^", r"\1W", regex=True) if "week" in parts else text, recipe)
         stamps = Stamps(found.times[codes], None if found.length is None else found.length[codes])
     _require(table, recipe, parts[0], stamps.times.notna(), _NOT_A_DATE)
     return replace(stamps, times=stamps.times.tz_localize(None).normalize()) if recipe.kind == "sales" else stamps
