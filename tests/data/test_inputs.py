@@ -139,6 +139,13 @@ def test_feeders_with_their_weather_and_rows_that_have_no_load_yet(layout, tmp_p
     assert list(reading.refused) == (["F3"] if layout == "folder" else [])
 
 
+@pytest.mark.parametrize("names", [("P", "Q"), ("North", "South")])
+def test_other_columns_are_feeders_only_if_the_user_says_so(names, tmp_path):
+    path = save(tmp_path, table({"time": wall(USE)} | dict.fromkeys(names, USE)))
+    reading = answered(lambda load_format=None: read(path, "load", load_format, timezone=ZONE), "wide", {"wide": True})
+    assert tuple(reading.frame) == names
+
+
 def test_gross_generation_is_asked_about_and_netted(tmp_path):
     use, made = series(days=9), series(days=9, seed=1).where(lambda own: own.index.hour.isin(range(9, 16)), 0)
     path = save(tmp_path, table({"time": wall(use), "Use kWh": use, "Export kWh": made}))

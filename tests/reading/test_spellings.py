@@ -41,6 +41,8 @@ SPELLINGS = {
     "dotted dates": dated("%d.%m.%Y %H:%M"),
     "day first": dated("%d/%m/%y %H:%M"),
     "month first": dated("%m/%d/%Y %I:%M %p"),
+    "spaced dates": dated("%d. %m. %Y %H:%M"),
+    "compact dates": dated("%Y%m%dT%H%M%S"),
     "month names": dated("%d %b %Y %H:%M"),
     "empty rows": lambda table: "\n" + csv(table).replace("\n", "\n\n", 9) + ",\n\n",
     "title": lambda table: "My export\nCreated,2024-01-05\n\n" + csv(table),
@@ -123,6 +125,12 @@ def test_hourly_load_from_one_to_midnight_is_asked_about(tmp_path):
     pd.DataFrame({"time": TIME + pd.Timedelta(hours=1), "load": 5}).to_csv(tmp_path / "x.csv", index=False)
     with pytest.raises(InputError, match="stamps: end"):
         result(tmp_path / "x.csv", "load")
+
+
+def test_a_day_and_a_month_are_not_taken_for_a_month_and_a_year(tmp_path):
+    (path := tmp_path / "x.csv").write_text("date,sales\n" + "".join(f"{day}-Jan,5\n" for day in range(10, 30)))
+    with pytest.raises(InputError, match="'10-Jan' is not a date"):
+        result(path, "sales")
 
 
 def test_sales_months_without_a_row(tmp_path):

@@ -39,7 +39,7 @@ def _merge(files: list[tuple[Path, pd.DataFrame]], step: int, questions: Questio
 def _could_be_one(readings: list[Reading]) -> bool:
     """Whether the files follow each other, or mostly agree where they overlap."""
     series = sorted((reading.frame.iloc[:, 0] for reading in readings), key=lambda own: own.index[0])
-    differences = (((later - earlier).abs()) for earlier, later in pairwise(series))
+    differences = ((later - earlier).abs() for earlier, later in pairwise(series))
     return all(own.count() < max(3, len(own) / 10) or (own.dropna() < 1e-9).mean() > 0.8 for own in differences)
 
 

@@ -127,6 +127,13 @@ def _many_series(table: Table, recipe: Recipe, columns: list[str], questions: Qu
         recipe.value = [name for name in recipe.value if name not in recipe.ignore]
 
 
+def _are_feeders(names: list[str]) -> bool:
+    """Whether headings say so, or differ only in a number or a letter, as F1 and F2 do."""
+    names = [name for name in names if not is_total(name)]
+    stems = {re.sub(r"\d+|\b[a-h]\b", "", plain(name)).strip() for name in names}
+    return len(names) > 1 and (len(stems) == 1 and stems != {"column"} or all(has(name, "feeder") for name in names))
+
+
 def _only_value(table: Table, recipe: Recipe, numbers: list[str], questions: Questions) -> list[str]:
     """For load, temperature and prices. The only number beside the time is what the user says that the file holds."""
     kind = recipe.kind
@@ -141,11 +148,10 @@ def _only_value(table: Table, recipe: Recipe, numbers: list[str], questions: Que
     if not any(only(re.sub(r"[(\[].*", "", name), kind) for name in found):  # "Pump load" may not be the load
         found += [name for name in likely if name not in found and find_unit(kind, name)]
     found = found or [name for name in likely if has(name, "value") or len(numbers) == 1]
-    if kind == "load" and recipe.wide is not False and not recipe.id and len(likely) > 1:
-        feeders = [name for name in likely if has(name, "feeder") or re.search(r"\d|\b[a-z]\b", plain(name))]
-        if recipe.wide or feeders == [name for name in likely if not is_total(name)]:
-            recipe.wide = True
-            return likely
+    if kind == "load" and recipe.wide is None and not recipe.id and _are_feeders(likely):
+        recipe.wide = True
+    if kind == "load" and recipe.wide:
+        return likely
     if len(found) == 2 and kind == "prices":  # contracts add their own VAT
         found = [name for name in found if not has(name, "with_vat")] or found
     if len(found or likely) > 1 and kind == "prices" and recipe.layout != "general table":

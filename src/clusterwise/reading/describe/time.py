@@ -5,17 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterwise.reading.formats.stamps import (
-    DAY,
-    HOUR,
-    MINUTE,
-    ORDERS,
-    days,
-    read_stamps,
-    split,
-    times_of_day,
-    written,
-)
+from clusterwise.reading.formats.stamps import DAY, HOUR, ORDERS, days, read_stamps, split, times_of_day, written
 from clusterwise.reading.formats.table import Table
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
@@ -36,9 +26,8 @@ def _date_parts(table: Table, recipe: Recipe, names: list[str]) -> dict[Any, str
     named = {part: name for name in names[::-1] for part in ("year", "month", "week", "day") if only(name, part, "id")}
     weeks = [name for name in names if has(name, "week") and table.sample(name).str.fullmatch(_WEEK_OF_YEAR).all()]
     dates = [name for name in names if table.holds[name] == "date" and name not in weeks]
-    dates += [
-        name for name in names if has(name, "time", "day") and table.sample(name).str.fullmatch(_DATE_AS_NUMBER).all()
-    ]
+    named_dates = [name for name in names if has(name, "time", "day")]
+    dates += [name for name in named_dates if table.sample(name).str.fullmatch(_DATE_AS_NUMBER).all()]
     if weeks and not dates:
         return {"week": weeks[0]}
     for parts in (["year", "month", "day"], ["year", "week"], ["year", "month"]):
@@ -54,7 +43,8 @@ def _date_parts(table: Table, recipe: Recipe, names: list[str]) -> dict[Any, str
     if len(dates) > 1:  # the date of an export or of a billing period is the same in many rows
         dates = [name for name in dates if 2 * len(table.texts(name)) > max(len(table.texts(own)) for own in dates)]
     # Of two stamps in a row, a start needs no shifting, and one in UTC is free of clock changes.
-    return {"date": min(dates, key=lambda own: (has(own, "audit"), has(own, "end"), not has(own, "utc")))}
+    dates.sort(key=lambda name: (has(name, "audit"), has(name, "end"), not has(name, "utc"), not has(name, "start")))
+    return {"date": dates[0]}
 
 
 def _hour_parts(table: Table, names: list[str]) -> dict[Any, str]:
@@ -64,7 +54,8 @@ def _hour_parts(table: Table, names: list[str]) -> dict[Any, str]:
     if not hours:
         return {}
     hour = min(hours, key=lambda name: (has(name, "end"), table.holds[name] != "time", -len(table.texts(name))))
-    finer = {part: name for name in names for part in ("minute", "quarter") if only(name, part) and name != hour}
+    finer = {"quarter": name for name in names if has(name, "quarter") and set(table.texts(name)) == set("1234")}
+    finer = {"minute": name for name in names if only(name, "minute")} or finer
     return {"hour": hour} | (finer if table.holds[hour] == "number" else {})
 
 
@@ -104,11 +95,8 @@ def _headings_across(table: Table, recipe: Recipe) -> list[str]:
     hours = names[names.str.fullmatch(_TIME_AS_HEADING)]
     if not 23 <= len(hours) <= 300 or _hour_parts(table, [name for name in first if name not in set(hours)]):
         return []
-    is_daily = (
-        not any(has_times(table, name) for name in dated)
-        if dated
-        else any(only(name, "day") or only(name, "time") for name in first)
-    )
+    is_dated = dated or any(only(name, "day") or only(name, "time") for name in first)
+    is_daily = is_dated and not any(has_times(table, name) for name in dated)
     return list(hours) if is_daily and (times_of_day(hours)["minutes"].diff() > 0).mean() > 0.85 else []
 
 
@@ -146,7 +134,7 @@ def _date_orders(text: pd.Series, kind: str) -> dict[str, pd.DatetimeIndex]:
     most = max(dates.notna().sum() for dates in found.values())
     unevenness = {}
     for order in [order for order in found if found[order].notna().sum() == most]:
-        gaps = np.diff(found[order].dropna().unique().sort_values()) / (DAY * MINUTE)
+        gaps = np.diff(found[order].dropna().unique().sort_values()) / pd.Timedelta(days=1)
         unevenness[order] = gaps.mean() / (gaps.min() if kind == "sales" else 1) if len(gaps) else 1
         if order == "year_first" and "-" not in example:
             unevenness[order] *= 3  # it is rare with other marks
@@ -156,7 +144,7 @@ def _date_orders(text: pd.Series, kind: str) -> dict[str, pd.DatetimeIndex]:
 def _period(described: list[tuple[Table, Recipe]]) -> Any:
     """Whether a row of sales is a month's, a week's, or a day's or less."""
     dates = pd.DatetimeIndex(np.unique(np.concatenate([read_stamps(*own).times.unique() for own in described])))
-    gaps = np.diff(dates) / (DAY * MINUTE) if len(dates) > 1 else np.array([31])
+    gaps = np.diff(dates) / pd.Timedelta(days=1) if len(dates) > 1 else np.array([31])
     if np.median(gaps) == 7 and (gaps % 7 == 0).mean() > 0.7:
         return "week"
     if np.median(gaps) > 80 or (gaps == 14).all():
