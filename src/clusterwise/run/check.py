@@ -29,7 +29,7 @@ def _facts(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:
     with tempfile.TemporaryDirectory() as folder:
         read = read_input(kind, given | {"scheduler": None}, Path(folder))
         own = _meter_facts(read.meters, given.get("meters_labels")) if read.meters else {}
-    reading, frame = read.reading, read.reading.frame
+    reading, frame, recipe = read.reading, read.reading.frame, read.reading.recipe
     zone, first = getattr(frame.index, "tz", None), frame.index[0]
     if kind == "sales":
         own = {"series": frame.shape[1], "names": list(frame.columns[:5]), "total": frame.sum().sum()}
@@ -43,18 +43,9 @@ def _facts(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:
         own["also"] = [column for column in ("temperature", "operator") if hours[column].notna().any()]
     if kind == "prices":
         own["includes_vat"] = reading.includes_vat
-    facts = {
-        "first_start": first.isoformat(),
-        "step_minutes": reading.file_step or None,
-        "timezone": zone and str(zone),
-    }
-    facts |= {
-        "country": reading.country,
-        "missing": reading.missing,
-        "unit": reading.unit,
-        "layout": reading.recipe.layout,
-    }
-    return reading, facts | own | {"notes": reading.notes, "recipe": reading.recipe.keys()}
+    facts = {"first_start": first.isoformat(), "step_minutes": reading.file_step or None, "unit": reading.unit}
+    facts |= {"timezone": zone and str(zone), "country": reading.country, "missing": reading.missing}
+    return reading, facts | own | {"layout": recipe.layout, "notes": reading.notes, "recipe": recipe.keys()}
 
 
 def _comments(kind: str, reading: Reading, facts: Facts) -> list[str]:

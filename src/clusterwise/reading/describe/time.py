@@ -54,9 +54,13 @@ def _hour_parts(table: Table, names: list[str]) -> dict[Any, str]:
     if not hours:
         return {}
     hour = min(hours, key=lambda name: (has(name, "end"), table.holds[name] != "time", -len(table.texts(name))))
-    finer = {"quarter": name for name in names if has(name, "quarter") and set(table.texts(name)) == set("1234")}
-    finer = {"minute": name for name in names if only(name, "minute")} or finer
-    return {"hour": hour} | (finer if table.holds[hour] == "number" else {})
+    if table.holds[hour] == "number":
+        for name in names:
+            if only(name, "minute"):
+                return {"hour": hour, "minute": name}
+            if has(name, "quarter") and set(table.texts(name)) == set("1234"):
+                return {"hour": hour, "quarter": name}
+    return {"hour": hour}
 
 
 def _time_columns(table: Table, recipe: Recipe) -> None:
