@@ -1,1 +1,2 @@
 sales: hospital
+sales_samples: 50

@@ -73,6 +73,7 @@ def test_the_users_model_and_the_control_are_scored_and_the_paper_is_excused(sho
     assert mase[["recommended", "line"]].max() < 0.5 * mase["no_drivers"]
     gains = table(out, "sales_tests", "model")["gain"]
     assert gains.to_dict() == pytest.approx((100 - 100 * mase["recommended"] / mase).drop("recommended").to_dict())
+    assert json.loads((out / "numbers.json").read_text())["sales_mase_own_line"] == pytest.approx(mase["line"])
     assert "It needs 25 months" in (out / "index.html").read_text()
     assert not (out / "tables/sales_clustering_gain.csv").exists()
 
@@ -117,10 +118,47 @@ def test_daily_rows_are_summed_to_the_period_asked_for(notebook, tmp_path):
         assert table(tmp_path / "out", "sales_forecast", period)["forecast"].mean() == pytest.approx(sold, rel=0.03)
 
 
+def test_a_till_log_and_a_stock_list_give_an_order_that_holds_on_the_past(notebook, tmp_path):
+    days = pd.date_range("2024-01-01", "2024-04-25")  # to a Thursday
+    means = np.array([10, 10, 10, 10, 10, 20, 0])[days.day_of_week, None] * np.linspace(1, 3, 12)
+    units = pd.DataFrame(np.random.default_rng(0).poisson(means), days.rename("date")).add_prefix("bun ")
+    log = units.rename_axis(columns="product").stack().reset_index(name="units")
+    log.query("units > 0").to_csv(tmp_path / "till.csv", index=False)
+    (tmp_path / "stock.csv").write_text("product,stock\nbun 0,500\nbun 11,30\n")
+    given = {"sales": str(tmp_path / "till.csv"), "sales_stock": str(tmp_path / "stock.csv")}
+    assert notebook("10", **given, sales_period="day", sales_cover=3, sales_horizon=5) is None
+    out = tmp_path / "out"
+    assert table(out, "sales_forecast", "day").loc["2024-04-28", "upper_90"].max() == 0
+    orders = table(out, "sales_orders", "product")
+    assert orders.at["bun 11", "expected"] == pytest.approx(90, rel=0.1) and orders.at["bun 0", "order"] == 0
+    assert orders.at["bun 11", "order"] == orders.at["bun 11", "order_up_to"] - 30 == pytest.approx(72, abs=10)
+    assert notebook("10a") is None
+    ours, textbook = table(out, "sales_order_scores", "rule").loc[["recommended", "textbook"]].itertuples()
+    assert ours.service_level == pytest.approx(0.9, abs=0.05) and ours.left_over < 0.7 * textbook.left_over
+    past = table(out, "sales_backtest_forecasts").groupby(["product", "origin"])[["forecast", "actual"]].sum()
+    worst = table(out, "sales_worst_misses")["miss"].iloc[0]
+    assert abs(worst) == pytest.approx((past["forecast"] - past["actual"]).abs().max())
+
+
+def test_weeks_keep_the_day_that_the_file_names_them_by(notebook, tmp_path):
+    fridays = pd.DataFrame({"date": pd.date_range("2024-01-05", periods=9, freq="7D"), "units": 5})
+    fridays.to_csv(tmp_path / "tea.csv", index=False)
+    assert notebook("10", sales=str(tmp_path / "tea.csv"), sales_horizon=1, forecast_only=True) is None
+    assert table(tmp_path / "out", "sales_forecast")["week"].tolist() == ["2024-03-08"]
+
+
+def test_the_paper_runs_as_published_and_both_tests_find_a_planted_gain(notebook, tmp_path):
+    assert notebook("09", sales=write_months(tmp_path / "sales.csv", 55, 25), sales_seeds=1) is None
+    assert notebook("09a", sales_samples=2) is None
+    assert table(tmp_path / "out", "sales_as_published_clusters")["products"].sum() == pytest.approx(49)
+    verdicts = table(tmp_path / "out", "sales_planted", "separation")["verdict"]
+    assert set(verdicts[1]) == {"better"} and "better" not in set(verdicts[0])
+
+
 def test_absent_future_drivers_are_owned_up_to(notebook, tmp_path):
     write_shop(tmp_path / "shop.csv")
     notebook("10", sales=str(tmp_path / "shop.csv"), forecast_only=True, **SHOP | {"sales_horizon": 8})
-    assert "In 50 % of the forecasts, price is not given" in (tmp_path / "out/index.html").read_text()
+    assert "price (50 % of the forecasts)" in (tmp_path / "out/index.html").read_text()
 
 
 def test_the_horizon_the_clusters_and_the_seed_reach_the_forecast(notebook, tmp_path):
@@ -155,9 +193,14 @@ def test_a_product_without_recent_figures_is_listed_at_zero(notebook, tmp_path):
 def test_planted_seasons_gain_from_clustering_and_chronos_is_a_rival(kernel, notebook, tmp_path):
     kernel.send(NAIVE_CHRONOS)
     assert notebook("10", sales=write_months(tmp_path / "sales.csv", 60)) is None
-    assert notebook("10a", sales_chronos=True) is None
+    ward = {"ward": {"class": "sklearn.cluster.AgglomerativeClustering"}}
+    assert notebook("10a", sales_chronos=True, sales_clusterers=ward) is None
     out = tmp_path / "out"
     mase = table(out, "sales_ahead_scores", "model")["mase"]
+    assert "airline" not in mase  # the holdout has 28 months behind it
+    assert table(out, "sales_clusterers", "model").at["ward", "verdict"] == "better"
+    clusters = table(out, "sales_product_clusters")["cluster"]
+    assert len(clusters) == 60 and not set(clusters[::2]) & set(clusters[1::2])
     assert mase["chronos"] == mase["naive"]
     gain = table(out, "sales_clustering_gain").iloc[0]
     assert gain["gain"] == pytest.approx(100 - 100 * mase["recommended"] / mase["no_clusters"]) and gain["lower"] > 0

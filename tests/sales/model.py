@@ -16,8 +16,8 @@ def defined(name, number, **given):
     return namespace[name]
 
 
-def recommended() -> Blend:
-    return defined("recommended", "10")
+def recommended(period="month") -> Blend:
+    return defined("blends", "10")[period]
 
 
 def equal_blend(**models):
@@ -36,6 +36,10 @@ def monthly(values):
 
 def weekly(values, start="2022-01-03"):
     return pd.DataFrame(np.array(values, float), pd.period_range(start, periods=len(values), freq="W", name="week"))
+
+
+def daily(values, start="2022-01-03"):
+    return pd.DataFrame(np.array(values, float), pd.period_range(start, periods=len(values), freq="D", name="day"))
 
 
 def at_end(frame, horizon=12):

@@ -13,7 +13,7 @@ from tests.sales.model import equal_blend, monthly, recommended, zeros
 def test_scaled_errors_by_hand():
     scales = error_scales(np.arange(24.0)[:, None], 12)
     errors = scaled_errors(scales, np.array([[24.0], [25]]), np.array([[27.0], [21]])).iloc[0]
-    assert errors.tolist() == pytest.approx([3.5 / 12, 12.5**0.5, -1, 49])
+    assert errors.tolist() == pytest.approx([3.5 / 12, 12.5**0.5, -1, 7, 49])
 
 
 def test_rmsse_scales_from_the_first_sale():
@@ -56,7 +56,7 @@ def test_a_blend_that_is_handed_on_gives_the_same_holdout_without_fitting_again(
     assert np.array_equal(received.forecasts(SalesTable(table.frame, 3).at(37)), expected)
     fresh = SalesTable(table.frame, 3)
     received.recall(fresh, said)
-    monkeypatch.delattr("clusterwise.sales.drivers.baseline")  # every member's work begins with it
+    monkeypatch.delattr("clusterwise.sales.baseline.baseline")  # every member's work begins with it
     assert np.array_equal(received.forecasts(fresh.at(37)), expected)
 
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -68,15 +69,16 @@ def test_neither_a_dead_product_nor_another_s_unit_changes_a_forecast(lifetime, 
 
 @pytest.mark.parametrize("periods", [6, 30, 120])
 def test_a_steady_hundred_a_week_stays_a_hundred(periods):
-    assert RECOMMENDED(at_end(weekly(np.full(periods, 100)))) == pytest.approx(100, rel=0.01)
+    assert recommended("week")(at_end(weekly(np.full(periods, 100)))) == pytest.approx(100, rel=0.01)
 
 
 def test_a_weekly_wave_and_christmas_are_forecast():
     weeks = weekly(np.zeros(208), start="2018-03-05").index  # 2020 has 53 weeks
-    christmas = (weeks.end_time.month == 12) & (weeks.end_time.day >= 25)
+    days = pd.date_range("2018-03-05", periods=7 * 208)
+    christmas = ((days.month == 12) & (days.day > 17) & (days.day < 25)).reshape(208, 7).mean(axis=1)
     truth = 100 * (1 + 0.3 * np.cos(weeks.end_time.day_of_year.to_numpy() / 58.1) + christmas)
     frame = weekly(truth[:, None] * np.random.default_rng(0).normal(1, 0.1, (208, 10)), start="2018-03-05")
-    forecast = QUICK(SalesTable(frame, 12).at(192))
+    forecast = recommended("week")(SalesTable(frame, 12).at(192))
     assert christmas[192:204].any() and forecast.mean(axis=1) == pytest.approx(truth[192:204], rel=0.12)
 
 
@@ -107,6 +109,13 @@ def test_goods_of_one_season_are_forecast_in_it_alone():
     assert RECOMMENDED(at_end(monthly(year * 3))).ravel() == pytest.approx(year)
 
 
+def test_a_season_is_not_erased_by_the_trickle_before_it():
+    week = np.arange(143) % 52
+    truth = np.where((week > 33) & (week < 39), 8000 * (week - 33), 60)
+    frame = weekly(truth * np.random.default_rng(0).lognormal(0, np.where(truth > 60, 0.1, 1)))
+    assert recommended("week")(SalesTable(frame, 12).at(131)).sum() == pytest.approx(truth[131:].sum(), rel=0.15)
+
+
 def test_planted_seasons_beat_seasonal_naive():
     mase = holdout_mase(SalesTable(sales_frame(), 12), ours=RECOMMENDED, naive=simple.seasonal_naive)
     assert mase["ours"] < 0.85 * mase["naive"]
@@ -126,5 +135,5 @@ def test_hospital_against_the_monash_archive(real_data):
 
 def test_drivers_cut_the_error_on_orange_juice(real_data):
     table = real_table("orange-juice")
-    blind = holdout_mase(SalesTable(table.frame, 12), ours=RECOMMENDED)
-    assert holdout_mase(table, ours=RECOMMENDED)["ours"] <= 0.8 * blind["ours"]
+    blind = holdout_mase(SalesTable(table.frame, 12), ours=recommended("week"))
+    assert holdout_mase(table, ours=recommended("week"))["ours"] <= 0.8 * blind["ours"]

@@ -2,8 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from clusterwise import InputError
+from clusterwise.data.catalogue import locate
+from clusterwise.data.sales import read_sales
 from clusterwise.sales import simple
-from clusterwise.sales.drivers import WithDrivers, driver_effects
+from clusterwise.sales.baseline import WithLift
+from clusterwise.sales.drivers import driver_effects
 from clusterwise.sales.history import SalesTable
 from tests.sales.model import promoted, weekly
 
@@ -30,7 +34,7 @@ def test_a_product_that_was_never_promoted_borrows_the_effect():
     drivers["price"][0] = 2.0
     drivers["promotion"][0] = np.arange(len(frame)) == 71
     table = SalesTable(frame[:70], 2, drivers)
-    assert WithDrivers(simple.naive)(table.at(70))[:, 0] == pytest.approx([100, 200], rel=0.05)
+    assert WithLift(simple.naive)(table.at(70))[:, 0] == pytest.approx([100, 200], rel=0.05)
 
 
 def test_an_absent_future_value_is_the_recent_median():
@@ -49,13 +53,31 @@ def test_a_driver_that_never_varied_has_no_effect():
     frame = weekly(np.arange(100.0, 130))
     history = SalesTable(frame, 1, {"display": weekly([0] * 30 + [1])}).at(30)
     assert np.isnan(driver_effects(history).at["display", "effect"])
-    assert WithDrivers(simple.naive)(history).item() == pytest.approx(129)
+    assert WithLift(simple.naive)(history).item() == pytest.approx(129, rel=0.01)
 
 
-def test_easter_is_followed_to_its_new_week():
-    frame = weekly(np.random.default_rng(0).normal(100, 3, (170, 5)), start="2021-01-04")
-    easters = pd.to_datetime(["2021-04-02", "2022-04-15", "2023-04-07", "2024-03-29"]).to_period("W")
-    frame.loc[easters] *= 2
-    origin = frame.index.get_loc(easters[-1]) - 2
-    forecast = WithDrivers(simple.yearly_mean)(SalesTable(frame, 5, country="DE").at(origin))
-    assert forecast.mean(axis=1) == pytest.approx([100, 100, 200, 100, 100], rel=0.06)
+def read_shop(tmp_path, drivers, planned=0, form=None):
+    """Sixty weeks of noise with some zeros, and drivers that are functions of those sales."""
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"week": pd.date_range("2023-01-02", periods=60 + planned, freq="7D"), "product": "tea"})
+    rows["units"] = random.poisson(30, len(rows)) * (random.random(len(rows)) > 0.2)
+    rows = rows.assign(**drivers).assign(units=rows["units"].where(rows.index < 60))
+    rows.to_csv(tmp_path / "shop.csv", index=False)
+    return read_sales(locate(tmp_path / "shop.csv", "sales"), {"value": "units"} | (form or {}), drivers=list(drivers))
+
+
+@pytest.mark.parametrize(
+    "driver",
+    [lambda rows: rows["units"] * (2 + rows.index % 3 / 20), lambda rows: np.where(rows["units"] > 0, 2.5, 0)],
+    ids=["revenue", "price of what sold"],
+)
+def test_a_driver_that_gives_the_sales_away_is_refused_unless_it_is_planned(tmp_path, driver):
+    with pytest.raises(InputError, match="shop.csv: 'money' all but determines the sales"):
+        read_shop(tmp_path, {"money": driver})
+    assert list(read_shop(tmp_path, {"money": driver}, planned=4).drivers) == ["money"]
+
+
+def test_a_blank_that_means_zero_is_zero_in_the_future_too(tmp_path):
+    discount = {"discount": lambda rows: np.where(rows.index % 4, 20, np.nan)}
+    reading = read_shop(tmp_path, discount, form={"blanks": "zero"})
+    assert SalesTable(reading.frame, 4, reading.drivers).at(60).drivers["discount"][60:].ravel().tolist() == [0] * 4

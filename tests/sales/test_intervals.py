@@ -64,3 +64,10 @@ def test_the_zeros_before_a_launch_do_not_narrow_its_intervals():
     sales[32, :200] += 1
     table = product_forecasts(BLEND, SalesTable(monthly(sales), 12).at(36))
     assert coverage(table[table["product"] < 200]) > 0.88
+
+
+def test_skewed_sales_miss_as_often_below_as_above():
+    frame = monthly(np.random.default_rng(0).lognormal(4, 0.7, (60, 300)))
+    table = product_forecasts(BLEND, SalesTable(frame, 12).at(48))
+    misses = [(table["actual"] < table["lower_90"]).mean(), (table["actual"] > table["upper_90"]).mean()]
+    assert misses == pytest.approx([0.05, 0.05], abs=0.02)

@@ -1,10 +1,23 @@
-"""Sales by week or month."""
+"""Sales by day, week or month, and the stock on hand."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import pandas as pd
+
 from clusterwise.data.catalogue import Source
-from clusterwise.data.reading import Reading, read_source
+from clusterwise.data.reading import Reading, read_source, read_table
+from clusterwise.errors import InputError
+
+
+def _gives_away(driver: pd.DataFrame, sales: pd.DataFrame) -> bool:
+    """Whether a driver follows each swing of the sales, as revenue does, or is zero just when they are."""
+    driver = driver.reindex_like(sales)
+    unsold, is_zero = (sales == 0) & driver.notna(), (driver == 0) & sales.notna()
+    if (unsold & is_zero).sum(axis=None) > max(5, 0.95 * (unsold | is_zero).sum(axis=None)):
+        return True
+    varied = driver.columns[driver.nunique() > 5]  # a promotion's few levels may well explain most of the swings
+    return len(sales) > 9 and driver[varied].diff().corrwith(sales[varied].diff(), method="spearman").median() > 0.85
 
 
 def read_sales(
@@ -14,9 +27,45 @@ def read_sales(
     drivers: Sequence[str] | None = (),
     groups: Sequence[str] | None = (),
 ) -> Reading:
-    """`period` is week or month; by default the file's, and months for daily rows."""
+    """`period` is day, week or month; by default the file's, and months for daily rows."""
+    period = period or source.settings.get("sales_period")
     drivers = drivers or source.settings.get("sales_drivers")
     groups = groups or source.settings.get("sales_groups")
     reading = read_source(source, "sales", sales_format, wanted_period=period, drivers=drivers, groups=groups)
     reading.recipe.groups = list(groups or [])  # spelt as they were asked for, like the columns of the keys
+    blanks, sales = reading.recipe.blanks or {}, reading.frame
+    periods = pd.period_range(sales.index[0], periods=len(sales) + 104, name=sales.index.name)  # the longest horizon
+    for name, driver in reading.drivers.items():
+        if (blanks if isinstance(blanks, str) else blanks.get(name)) == "zero":  # also where there is no row at all
+            driver = reading.drivers[name] = driver.reindex(periods).fillna(0)
+        is_planned = (driver[driver.index > sales.index[-1]].abs() > 0).any(axis=None)
+        if not is_planned and _gives_away(driver, sales.iloc[:, :: 1 + sales.shape[1] // 100]):
+            raise InputError(
+                f"{source.name}: {name!r} all but determines the sales. Is it known only afterwards, like revenue? "
+                "Then remove it from sales_drivers. If you know it ahead, add rows with its coming values and no sales."
+            )
     return reading
+
+
+def read_stock(stock: Any, keys: pd.DataFrame) -> pd.Series:
+    """Each product's stock on hand, from a table that names products by the sales' `keys`, or in its first column.
+
+    A product's rows add up. One that the table does not list has no figure.
+    """
+    table = read_table(stock, "sales_stock").rename(columns=str.casefold)
+    place = "sales_stock" if isinstance(stock, pd.DataFrame) else stock
+    names = keys.rename(columns=str.casefold).filter(table.columns)
+    if names.empty or names.duplicated().any():
+        names = keys.index.to_frame(name=table.columns[0])
+    amounts = table.drop(columns=names.columns).select_dtypes("number")
+    amounts = amounts[["stock"]] if "stock" in amounts else amounts
+    if amounts.shape[1] != 1:
+        raise InputError(f"{place}: its columns do not settle which holds the stock. Head a column of numbers `stock`.")
+
+    def spelt(columns: pd.DataFrame) -> pd.Series:
+        return columns.map(lambda cell: str(cell).casefold().removesuffix(".0")).agg("\t".join, axis=1)
+
+    on_hand = spelt(names).map(amounts.iloc[:, 0].groupby(spelt(table[names.columns])).sum(min_count=1))
+    if on_hand.isna().all():
+        raise InputError(f"{place}: no row names a product of the sales. Give it the columns {', '.join(keys)}, stock.")
+    return on_hand

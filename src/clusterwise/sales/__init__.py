@@ -5,16 +5,21 @@ A *forecaster* is any function from a `History` to an array of horizon by produc
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach(
+from clusterwise.data.sales import read_stock
+
+__getattr__, __dir__, _lazy_names = lazy_loader.attach(
     __name__,
     submod_attrs={
         "backtest": ["Backtest"],
         "blend": ["Blend"],
         "drivers": ["driver_effects"],
+        "events": ["event_effects"],
         "history": ["History", "SalesTable"],
-        "intervals": ["product_forecasts", "total_forecasts"],
+        "intervals": ["order_levels", "product_forecasts", "total_forecasts"],
         "paper": ["NetworkPerCluster"],
         "pooled": ["MedianOfStretches", "chronos"],
         "simple": ["naive", "seasonal_naive"],
     },
 )
+__all__ = ["read_stock"]
+__all__ += _lazy_names

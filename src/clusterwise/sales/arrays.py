@@ -61,3 +61,19 @@ def linear_slopes(values: np.ndarray) -> np.ndarray:
     time = np.where(np.isnan(values), np.nan, np.arange(len(values))[:, None])
     time = zero_filled(time - column_means(time))
     return ratio((time * zero_filled(values)).sum(axis=0), (time**2).sum(axis=0))
+
+
+def credible_ratio(sold: np.ndarray, expected: np.ndarray, prior: float | np.ndarray) -> np.ndarray:
+    """Sold over expected, drawn towards 1: the posterior mean of a gamma-Poisson model.
+
+    Both are in units of the product's dispersion, and `prior` is 1 / (the variance of the true ratio). Where much was
+    expected and next to nothing sold, the shop was closed.
+    """
+    is_closed = (expected > 8) & (sold < 0.02 * expected)
+    return np.where(is_closed, 0, (sold.clip(0) + prior) / (expected + prior))
+
+
+def dispersion(sales: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """Each product's variance over its mean, which is 1 for Poisson counts."""
+    size = column_means(np.abs(sales))
+    return ratio(column_means((sales - expected) ** 2), size) + 0.03**2 * size + 1e-12

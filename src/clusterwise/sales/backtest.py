@@ -8,22 +8,26 @@ from clusterwise.sales.arrays import column_means, ratio, since_first_sale
 from clusterwise.sales.history import Forecaster, SalesTable
 from clusterwise.work import progress
 
-_MOST_ORIGINS = 3
+_ORIGINS = 3
+_MOST_DAILY_ORIGINS = 13  # half a year of fortnights, where the table is small
 
 
 class Backtest:
-    """Up to three `windows` of a sales table to test on, the latest first, and any forecasters' `errors` in them.
+    """The `windows` of a sales table to test on, the latest first, and any forecasters' `errors` in them.
 
     Each window is a horizon long, or a third of the table. It goes by its first date.
     """
 
     def __init__(self, table: SalesTable) -> None:
         self.table = table
-        self.leads = min(table.horizon, len(table) // 3, len(table) - table.FEWEST_PERIODS)
+        self.leads = min(table.horizon, len(table) // 3, len(table) - table.fewest)
         holdout = len(table) - self.leads
         self.mase_lag = self._lag(holdout)
-        earliest = max(table.FEWEST_PERIODS, len(table) // 3)
-        origins = range(holdout, earliest - 1, -self.leads)[:_MOST_ORIGINS] if self.leads > 0 else []
+        earliest = max(table.fewest, len(table) // 3)
+        wanted = np.clip(
+            3000 // table.values.shape[1], _ORIGINS, _MOST_DAILY_ORIGINS if table.period == "day" else _ORIGINS
+        )
+        origins = range(holdout, earliest - 1, -self.leads)[:wanted] if self.leads > 0 else []
         self.windows = {
             table.dates[origin]: range(origin, origin + self.leads)
             for origin in origins
@@ -31,11 +35,11 @@ class Backtest:
         }
 
     def _lag(self, origin: int) -> int:
-        """A year, where there are yearly changes for at least half a year to average. Otherwise one period."""
-        return self.table.season if origin >= 1.5 * self.table.season else 1
+        """A year, or for days a week, where the history is half as long again. Otherwise one period."""
+        return self.table.cycle if origin >= 1.5 * self.table.cycle else 1
 
     def errors(self, models: dict[str, Forecaster]) -> pd.DataFrame:
-        """MASE, RMSSE, the sum of the errors and the amount sold, by origin, model and product."""
+        """MASE, RMSSE, the sums of the errors and of their sizes, and the amount sold, by origin, model and product."""
         errors = {}
         for date, window in self.windows.items():
             history = self.table.at(window.start)
@@ -45,7 +49,7 @@ class Backtest:
                 forecast = np.asarray(history.once(model), float)
                 if forecast.shape != actual.shape or not np.isfinite(forecast).all():
                     raise InputError(f"Model {name!r} must give finite numbers, horizon by products: {actual.shape}.")
-                rows = scaled_errors(scales, actual, history.feasible(forecast))
+                rows = scaled_errors(scales, actual, forecast.clip(0))
                 errors[date, name] = rows.set_axis(history.products)
         return pd.concat(errors, names=["origin", "model", "product"])
 
@@ -68,6 +72,7 @@ def scaled_errors(scales: tuple[np.ndarray, np.ndarray], actual: np.ndarray, for
             "mase": ratio(column_means(np.abs(error), np.nan), scales[0], np.nan),
             "rmsse": np.sqrt(ratio(column_means(error**2, np.nan), scales[1], np.nan)),
             "error": np.nansum(error, axis=0),
+            "absolute": np.nansum(np.abs(error), axis=0),
             "sold": np.nansum(np.abs(actual), axis=0),
         }
     )

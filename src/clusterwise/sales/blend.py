@@ -11,15 +11,14 @@ from sklearn.base import BaseEstimator, clone
 
 from clusterwise.errors import InputError
 from clusterwise.sales.arrays import column_means, ratio, zero_filled
-from clusterwise.sales.drivers import WithDrivers, baseline
+from clusterwise.sales.baseline import WithLift, baseline
 from clusterwise.sales.history import Forecaster, History, SalesTable
 from clusterwise.sales.pooled import pooled_drift, pooled_regression, pooled_smoothing
-from clusterwise.sales.seasons import candidates
-from clusterwise.sales.simple import airline, ets, seasonal_naive, theta, yearly_mean
+from clusterwise.sales.seasons import candidates, product_clusters
+from clusterwise.sales.simple import airline, ets, geometric_mean, last_years, theta, yearly_mean
 
 _POOLED = {"pooled_smoothing": pooled_smoothing, "pooled_drift": pooled_drift}
-_LOCAL = {"ets": ets, "airline": airline, "theta": theta, "yearly_mean": yearly_mean}
-_SHORTEST_VALIDATED = 4  # periods that a validation forecast needs behind it
+_LOCAL = {method.__name__: method for method in (ets, airline, theta, yearly_mean, geometric_mean, last_years)}
 _FORECASTS_WANTED = 500  # products times origins; a small table makes up for its size with more origins
 _MOST_ORIGINS = 6
 _PULL = 0.2  # towards the usual shares. One or two years of errors are too few to set the weights alone
@@ -33,7 +32,7 @@ def validation_windows(history: History) -> list[range]:
     """
     length = history.horizon if len(history) >= 3 * history.horizon else max(1, len(history) // 4)
     wanted = max(2, 6 // length, _FORECASTS_WANTED // len(history.columns) + 1)
-    earliest = history.origin - len(history) + max(_SHORTEST_VALIDATED, len(history) // 3)
+    earliest = history.origin - len(history) + max(2 * history.table.fewest // 3, len(history) // 3)
     starts = range(history.origin - length, earliest - 1, -length)[: min(wanted, _MOST_ORIGINS)]
     windows = [range(start, start + length) for start in starts]
     return [window for window in windows if history.table.on_sale(window.start).any()]
@@ -41,7 +40,8 @@ def validation_windows(history: History) -> list[range]:
 
 def _typical_change(history: History) -> np.ndarray:
     """The unit in which products' errors are compared: the mean change over a period and over a year."""
-    recent = history.once(baseline).values[-3 * history.season :]
+    history = history.once(baseline)
+    recent = history.values[-3 * history.season :]
     short = column_means(np.abs(np.diff(recent, axis=0)))
     yearly = column_means(np.abs(recent[history.season :] - recent[: -history.season]), np.nan)
     return (short + np.where(np.isnan(yearly), short, yearly)) / 2 + 0.01 * column_means(np.abs(recent))
@@ -51,8 +51,8 @@ class Blend(BaseEstimator):
     """A weighted mean of sales forecasts that allow for the drivers, and share seasons through one of `clusterers`.
 
     `shares` names the members, each with its usual share. A member is one of `models`, which are regressors or
-    forecasters, or else pooled_smoothing, pooled_drift, ets, airline, theta or yearly_mean. A model without a share
-    gets the mean one.
+    forecasters, or else pooled_smoothing, pooled_drift, last_years, ets, airline, theta, yearly_mean or geometric_mean.
+    A model without a share gets the mean one.
 
     A product's weight for member k is proportional to Wₖ / RMSEₖ³. W are the weights that did best for all products
     in validation, drawn towards the shares. RMSE is the member's error for this product alone. The power, which is 2
@@ -71,13 +71,13 @@ class Blend(BaseEstimator):
     def forecaster(self, model: Any) -> Forecaster:
         """A method's name, a regressor or a forecaster, given the same drivers and shared seasons as the members."""
         if callable(model):
-            return WithDrivers(model)
+            return WithLift(model)
         if not isinstance(model, str):
-            return WithDrivers(pooled_regression, (tuple(self.clusterers), clone(model)))
+            return WithLift(pooled_regression, (tuple(self.clusterers), clone(model)))
         if model in _POOLED:
-            return WithDrivers(_POOLED[model], (tuple(self.clusterers),))
+            return WithLift(_POOLED[model], (tuple(self.clusterers),))
         if model in _LOCAL:
-            return WithDrivers(_LOCAL[model])
+            return WithLift(_LOCAL[model])
         raise InputError(f"The blend has no member {model!r}. Give its model, or use {', '.join(_POOLED | _LOCAL)}.")
 
     @cached_property
@@ -88,6 +88,10 @@ class Blend(BaseEstimator):
     def clusterings(self, history: History) -> pd.DataFrame:
         """Each clusterer's `fit`, its validity and its error in validation, and whether it is the one `chosen`."""
         return history.once(baseline).once(candidates, tuple(self.clusterers))
+
+    def clusters(self, history: History) -> pd.Series:
+        """Each product's cluster in the chosen clustering, counted from 1."""
+        return pd.Series(product_clusters(history.once(baseline), tuple(self.clusterers)) + 1, history.products)
 
     def validation_forecasts(self, history: History) -> pd.DataFrame:
         """What each member (a column) said at the validation origins, for `recall` in another notebook."""
@@ -108,8 +112,9 @@ class Blend(BaseEstimator):
         """Members by horizon by products. Two kinds of product defeat every level, and follow a plain rule instead."""
         forecasts = np.array([history.once(member) for member in self.members.values()])
         forecasts[..., history.discontinued] = 0
-        forecasts = np.where(history.sold_in_season_only, history.once(seasonal_naive), forecasts)
-        return history.feasible(forecasts)
+        if (is_seasonal := history.once(baseline).sold_in_season_only).any():
+            forecasts = np.where(is_seasonal, history.once(WithLift(last_years)), forecasts)
+        return forecasts.clip(0)
 
     def _error_products(self, history: History, window: range) -> np.ndarray:
         """For each of the table's products, the mean product of every two members' scaled errors in the window."""

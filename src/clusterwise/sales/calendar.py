@@ -1,22 +1,31 @@
-"""Where a week or a month lies in the year, and what else the calendar knows about it."""
+"""Where a period lies in the year, and the events that shopping follows."""
 
-from functools import cache
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from dateutil.easter import EASTER_ORTHODOX, EASTER_WESTERN, easter
+from dateutil.relativedelta import FR, SU, relativedelta
 
 from clusterwise.data.calendar import holiday_names
 
+Events = Mapping[str, Sequence[Any]]  # each name's dates
 
-def season_length(periods: pd.PeriodIndex) -> int:
-    return 52 if periods.freqstr.startswith("W") else 12
+PAYDAY = "First days of the month"
+DAY_OFF = "Any public holiday"
+DAY_BEFORE = "Day before a holiday"
 
-
-def period_names(periods: pd.PeriodIndex) -> pd.Index:
-    """Months as 2024-03, and weeks as their first day, which a spreadsheet can sort and read."""
-    return pd.Index(
-        periods.start_time.strftime("%Y-%m" if season_length(periods) == 12 else "%Y-%m-%d"), name=periods.name
-    )
+_DAY = pd.Timedelta(days=1)
+_ORTHODOX = ("BG", "BY", "CY", "ET", "GE", "GR", "MD", "ME", "MK", "RO", "RS", "RU", "UA")
+_EASTER_DAYS = {"Easter Saturday": -1, "Easter Sunday": 0, "Whit Sunday": 49}
+_MOTHERS_DAY = {  # where it is not the second Sunday of May
+    **dict.fromkeys(("ES", "HU", "LT", "PT"), relativedelta(month=5, weekday=SU(1))),
+    **dict.fromkeys(("FR", "SE"), relativedelta(month=5, day=31, weekday=SU(-1))),
+    "NO": relativedelta(month=2, weekday=SU(2)),
+    "PL": relativedelta(month=5, day=26),
+}
 
 
 def places_in_year(periods: pd.PeriodIndex) -> np.ndarray:
@@ -25,7 +34,7 @@ def places_in_year(periods: pd.PeriodIndex) -> np.ndarray:
     Weeks are counted from New Year in both directions, so that 25 December is always in week 51 and 1 January in
     week 0. A year with 53 weeks repeats a number at midsummer, where it matters least.
     """
-    if season_length(periods) == 12:
+    if periods.freqstr == "M":
         return periods.month.to_numpy() - 1
     last_day = periods.asfreq("D", "end")
     day = last_day.day_of_year.to_numpy()
@@ -35,7 +44,7 @@ def places_in_year(periods: pd.PeriodIndex) -> np.ndarray:
 
 def working_days(periods: pd.PeriodIndex) -> np.ndarray:
     """How far each month's count of weekdays is from the usual for that month, as a share. Weeks are all alike."""
-    if season_length(periods) == 52:
+    if periods.freqstr != "M":
         return np.zeros(len(periods))
     first = periods.to_timestamp().to_numpy("datetime64[D]")
     following = (periods + 1).to_timestamp().to_numpy("datetime64[D]")
@@ -43,28 +52,56 @@ def working_days(periods: pd.PeriodIndex) -> np.ndarray:
     return np.busday_count(first, following) / usual - 1
 
 
-@cache
-def _moving_holidays(country: str, frequency: str, first_year: int) -> dict[str, pd.PeriodIndex]:
-    """The periods of each yearly holiday that has no fixed date and no fixed place in the year."""
-    days = pd.date_range(f"{first_year}-01-01", periods=45 * 365)
-    names = holiday_names(days, country).dropna()
-    moving: dict[str, pd.PeriodIndex] = {}
-    for name, dates in names.index.groupby(names.to_numpy()).items():
-        periods = pd.DatetimeIndex(dates).to_period(frequency).unique()
-        fixed = pd.DatetimeIndex(dates).strftime("%m-%d").value_counts().max() > len(periods) / 2
-        yearly = periods.year.nunique() > 0.8 * (np.ptp(periods.year) + 1)
-        if yearly and not fixed and len(set(places_in_year(periods))) > 1:
-            moving[str(name)] = periods
-    return moving
+def _feasts(year: int, country: str | None) -> dict[str, date]:
+    feasts = {"Christmas Eve": date(year, 12, 24)}
+    if country:
+        code = country.upper()[:2]
+        feasts["Easter"] = easter(year, EASTER_ORTHODOX if code in _ORTHODOX else EASTER_WESTERN)
+        feasts["Black Friday"] = date(year, 11, 23) + relativedelta(weekday=FR)
+        feasts["Mother's Day"] = date(year, 1, 1) + _MOTHERS_DAY.get(code, relativedelta(month=5, weekday=SU(2)))
+        if code in ("GB", "IE"):
+            feasts["Mother's Day"] = feasts["Easter"] - relativedelta(weeks=3)
+    return feasts
 
 
-def moving_holidays(periods: pd.PeriodIndex, country: str | None) -> dict[str, np.ndarray]:
-    """A column of 0 and 1 for each holiday such as Easter, and for the week before it, when people shop."""
-    if not country:
-        return {}
-    holidays = _moving_holidays(country, periods.freqstr, periods[0].year)
-    marks = {name: periods.isin(dates) for name, dates in holidays.items()}
-    if season_length(periods) == 52:
-        marks |= {f"week before {name}": periods.isin(dates - 1) for name, dates in holidays.items()}
-    distinct = pd.DataFrame(marks).T.drop_duplicates()  # Good Friday is also the week before Easter Monday
-    return {str(name): mark.to_numpy(float)[:, None] for name, mark in distinct.iterrows() if mark.any()}
+def _event_days(days: pd.DatetimeIndex, period: str, country: str | None) -> pd.DataFrame:
+    """A column for each event, true on its days. The broad events come first, and single days refine them."""
+    feasts = pd.DataFrame(_feasts(year, country) for year in range(days[0].year - 1, days[-1].year + 2))
+
+    def around(feast: str, first: int, last: int) -> np.ndarray:
+        return days.isin(np.add.outer(feasts[feast].to_numpy("datetime64[D]"), np.arange(first, last + 1)).ravel())
+
+    events = {PAYDAY: days.day <= 4} if period != "month" else {}
+    for feast in feasts.columns.intersection(["Christmas Eve", "Easter"]):
+        events[f"Week up to {feast}"] = around(feast, -6, 0)
+        if period != "month":
+            events[f"Second week before {feast}"] = around(feast, -13, -7)
+            events[f"Third week before {feast}"] = around(feast, -20, -14)
+            events[f"Week after {feast}"] = around(feast, 1, 7)
+    holidays = holiday_names(days, country)
+    if period == "day":
+        is_off = holidays.notna().to_numpy()
+        is_workday = ~is_off & (days.day_of_week < 5)
+        events[DAY_OFF] = is_off
+        events[DAY_BEFORE] = is_workday & holiday_names(days + _DAY, country).notna().to_numpy()
+        events["Day after a holiday"] = is_workday & holiday_names(days - _DAY, country).notna().to_numpy()
+        for day in pd.date_range("2000-12-22", "2001-01-02"):
+            events[f"{day.day} {day:%B}"] = (days.month == day.month) & (days.day == day.day)
+        if country:
+            events |= {name: around("Easter", offset, offset) for name, offset in _EASTER_DAYS.items()}
+    else:  # a week or a month cannot tell a holiday from the feast around it
+        holidays = holidays.mask(np.any([marks for name, marks in events.items() if name != PAYDAY], axis=0))
+    events |= {feast: around(feast, 0, 0) for feast in feasts.columns.intersection(["Black Friday", "Mother's Day"])}
+    return pd.DataFrame(events | dict(pd.get_dummies(holidays)), days)
+
+
+def event_shares(periods: pd.PeriodIndex, country: str | None, own: Events) -> pd.DataFrame:
+    """Periods by events: 1 where a period holds the whole event or is one of its days, and else the part it holds."""
+    days = pd.date_range(f"{periods[0].year - 1}-07-01", f"{periods[-1].year + 1}-06-30")
+    events = _event_days(days, periods.name, country)
+    for name, dates in own.items():
+        events[name] = days.isin(pd.to_datetime(list(dates)))
+    runs = events.apply(lambda marks: (~marks).cumsum()[marks].value_counts().median())  # an event's usual days
+    lengths = runs.clip(upper={"day": 1, "week": 7, "month": 28}[periods.name])
+    shares = (events.groupby(days.to_period(periods.freq)).sum() / lengths).clip(upper=1).loc[periods]
+    return shares.loc[:, shares.sum() > 0]

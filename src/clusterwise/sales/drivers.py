@@ -1,16 +1,14 @@
-"""The effects of prices, promotions and moving holidays, and forecasts that allow for them."""
+"""The effects of prices and promotions."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from clusterwise.sales.arrays import centred_window, counts, ratio, weighted_means, zero_filled
-from clusterwise.sales.calendar import moving_holidays
 from clusterwise.sales.history import History
+from clusterwise.sales.weekdays import without_weekdays
 
 _LEVEL_WINDOW = 25  # periods; a shorter level would follow the promotions themselves
 _ITERATIONS = 4
@@ -52,7 +50,7 @@ def _working_residuals(history: History, lift: np.ndarray) -> np.ndarray:
 def _regress(history: History, inputs: list[np.ndarray], prior_sd: np.ndarray) -> Regression:
     """A random-coefficients model (Swamy, 1970), fitted by Fisher scoring.
 
-    `inputs` are periods by products, or one column for all. `prior_sd` is a plausible size for each slope.
+    `inputs` are periods by products. `prior_sd` is a plausible size for each slope.
     """
     centred = [x - x[: len(history)].mean(axis=0) for x in inputs]
     past = [x[: len(history)] for x in centred]
@@ -97,22 +95,26 @@ def driver_inputs(history: History) -> dict[str, np.ndarray]:
     return inputs
 
 
-def driver_regression(history: History) -> Regression | None:
-    drivers = history.once(driver_inputs)
-    holidays = moving_holidays(history.periods, history.table.country)
-    if not drivers and not holidays:
-        return None
-    spreads = [np.std(x[: len(history)] - x[: len(history)].mean(axis=0)) for x in drivers.values()]
-    # A driver's usual swing may well move sales by half, and a holiday by a fifth.
-    prior_sd = [0.5 / spread if spread > 1e-9 else 1e-6 for spread in spreads] + [0.2] * len(holidays)
-    return _regress(history, [*drivers.values(), *holidays.values()], np.array(prior_sd))
+def driver_regression(history: History) -> Regression:
+    drivers = list(history.once(driver_inputs).values())
+    spreads = [np.std(x[: len(history)] - x[: len(history)].mean(axis=0)) for x in drivers]
+    # A driver's usual swing may well move sales by half.
+    prior_sd = np.array([0.5 / spread if spread > 1e-9 else 1e-6 for spread in spreads])
+    return _regress(without_weekdays(history)[0], drivers, prior_sd)
+
+
+def without_drivers(history: History) -> tuple[History, np.ndarray]:
+    """The history with every weekday alike and every driver at its mean, and the factors taken out."""
+    adjusted, factors = without_weekdays(history)
+    if not history.drivers:
+        return adjusted, factors
+    lift = history.once(driver_regression).lift
+    return adjusted.divided(lift), factors * lift
 
 
 def driver_effects(history: History) -> pd.DataFrame:
     """The % by which each driver moves a typical product's sales, with a 95 % interval and the products' range."""
     regression = history.once(driver_regression)
-    if regression is None:
-        return pd.DataFrame()
     margins = stats.t.ppf(0.975, max(1, len(history) // 2)) * regression.standard_errors
     rows = {}
     for number, (name, values) in enumerate(history.drivers.items()):
@@ -133,27 +135,3 @@ def driver_effects(history: History) -> pd.DataFrame:
             rows[name] |= {column: 100 * np.expm1(step * slope) for column, slope in slopes.items()}
     table = pd.DataFrame.from_dict(rows, orient="index")
     return table.reindex(columns=["change", "effect", "lower", "upper", "p10", "p90"]).rename_axis("driver")
-
-
-def lift(history: History) -> np.ndarray:
-    """The factor by which the drivers and the moving holidays multiply sales, up to the horizon."""
-    regression = history.once(driver_regression)
-    return regression.lift if regression else np.ones((len(history.periods), 1))
-
-
-def baseline(history: History) -> History:
-    """The history as it would have been with every driver at its mean."""
-    if history.once(driver_regression) is None:
-        return history
-    return replace(history, values=history.values / history.once(lift)[: len(history)])
-
-
-@dataclass(frozen=True)
-class WithDrivers:
-    """Forecast the baseline, and multiply it by the lift of the drivers' coming values."""
-
-    method: Callable[..., np.ndarray]
-    arguments: tuple[Any, ...] = ()  # what the method takes after the history
-
-    def __call__(self, history: History) -> np.ndarray:
-        return history.once(baseline).once(self.method, *self.arguments) * history.once(lift)[len(history) :]

@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from clusterwise.sales.arrays import counts, ratio, share_of_zeros, since_first_sale, zero_filled
-from clusterwise.sales.calendar import period_names, places_in_year, season_length, working_days
+from clusterwise.sales.calendar import Events, event_shares, places_in_year, working_days
 
 Result = TypeVar("Result")
 
-_STOPPED_AFTER = {12: 3, 52: 8}  # months or weeks without a figure, by the season's length
+_SEASON = {"day": 364, "week": 52, "month": 12}
+_STOPPED_AFTER = {"day": 14, "week": 8, "month": 3}  # periods without a figure
+_MEMORY = {"day": 1120, "week": 360, "month": 360}  # older sales no longer move a forecast
 _INTERMITTENT = 0.3  # share of periods without sales; Syntetos and Boylan draw the line at 0.24
-_MEMORY = 360  # periods; older sales no longer move a forecast
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,10 @@ class History:
     def working_days(self) -> np.ndarray:
         return working_days(self.periods)
 
+    @property
+    def event_shares(self) -> pd.DataFrame:
+        return self.table.event_shares[self.origin - len(self) : self.origin + self.horizon]
+
     @cached_property
     def by_place(self) -> np.ndarray:
         """Places in the year by known periods: 1 where the period falls in that place."""
@@ -70,22 +75,29 @@ class History:
 
     @cached_property
     def discontinued(self) -> np.ndarray:
-        """Products that sold in nine periods out of ten, and have lately sold nothing at all."""
-        earlier, lately = np.split(self.values, [max(0, len(self) - _STOPPED_AFTER[self.season])])
+        """Products that sold in nine periods out of ten, weekends aside, and have lately sold nothing at all."""
+        earlier, lately = np.split(self.values, [max(0, len(self) - _STOPPED_AFTER[self.table.period])])
         selling = since_first_sale(earlier)
-        regular = (counts(selling) >= self.table.FEWEST_PERIODS) & (share_of_zeros(selling) <= 0.1)
+        closed = 2 / 7 if self.table.period == "day" else 0
+        regular = (counts(selling) >= self.table.fewest) & (share_of_zeros(selling) <= 0.1 + closed)
         return regular & (lately == 0).all(axis=0)
 
     @cached_property
     def sold_in_season_only(self) -> np.ndarray:
-        """Intermittent products, such as Christmas goods, whose last two years are alike (a correlation over 0.8)."""
-        if len(self) < 2 * self.season:
+        """Products, such as Christmas goods, that sell little for months, and whose years are alike (r > 0.8)."""
+        overlap = min(len(self) - self.season, self.season)
+        if overlap < 0.7 * self.season:
             return np.zeros(len(self.columns), bool)
-        years = zero_filled(self.values[-2 * self.season :]).reshape(2, self.season, -1)
+        years = zero_filled(np.array([self.values[-overlap:], self.values[: -self.season][-overlap:]]))
         first, second = years - years.mean(axis=1, keepdims=True)
         correlation = ratio((first * second).mean(axis=0), first.std(axis=0) * second.std(axis=0))
         more_than_chance = years.sum(axis=1).min(axis=0) >= 10  # two stray sales can fall in the same month
-        return self.intermittent & (correlation > 0.8) & more_than_chance
+        has_lull = (years < 0.25 * years.mean(axis=1, keepdims=True)).mean(axis=1).min(axis=0) > 0.2
+        return has_lull & (correlation > 0.8) & more_than_chance
+
+    def divided(self, factors: np.ndarray) -> "History":
+        """The history without the factors. Where one is zero, there is no figure."""
+        return replace(self, values=ratio(self.values, factors[: len(self)], np.nan))
 
     def sample(self, size: int) -> "History":
         """At most `size` products, always the same ones."""
@@ -94,10 +106,6 @@ class History:
         chosen = np.sort(np.random.default_rng(0).choice(len(self.columns), size, replace=False))
         drivers = {name: values[:, chosen] for name, values in self.drivers.items()}
         return replace(self, columns=self.columns[chosen], values=self.values[:, chosen], drivers=drivers)
-
-    def feasible(self, forecast: np.ndarray) -> np.ndarray:
-        """A forecast is never negative for a product whose sales never were."""
-        return np.where((self.values < 0).any(axis=0), forecast, forecast.clip(0))
 
 
 Forecaster = Callable[[History], np.ndarray]
@@ -111,11 +119,9 @@ def is_intermittent(sales: np.ndarray, season: int) -> np.ndarray:
 class SalesTable:
     """Sales as periods by products, with a horizon. `at(origin)` gives the `History` of so many periods.
 
-    `drivers` are tables with the same columns, and may run on past the last sales.
+    `drivers` are tables with the same columns, and may run on past the last sales. `events` are named dates, beside
+    the `country`'s own. Weeks are `dated_by` their "start" or their "end".
     """
-
-    FEWEST_PERIODS = 6  # that a forecast needs
-    USUAL_OVER = 12  # periods whose median stands in for a driver's missing value
 
     def __init__(
         self,
@@ -123,14 +129,22 @@ class SalesTable:
         horizon: int,
         drivers: dict[str, pd.DataFrame] | None = None,
         country: str | None = None,
+        events: Events | None = None,
+        dated_by: str = "start",
     ) -> None:
         self.frame = frame
         self.horizon = horizon
         self.country = country
+        self.events = events or {}
+        self.period = {"D": "day", "W": "week", "M": "month"}[frame.index.freqstr[0]]
+        self.season = _SEASON[self.period]  # periods in a year
+        self.cycle = 7 if self.period == "day" else self.season  # the pattern that a naive forecast repeats
+        self.fewest = 14 if self.period == "day" else 6  # periods that a forecast needs
+        self.usual_over = 84 if self.period == "day" else 12  # periods whose median stands in for a missing driver
         self.values = np.ascontiguousarray(frame.to_numpy(float))
-        self.periods = pd.period_range(frame.index[0], periods=len(frame) + horizon, name=frame.index.name)
-        self.season = season_length(self.periods)
-        self.dates = period_names(self.periods)
+        self.periods = pd.period_range(frame.index[0], periods=len(frame) + horizon, name=self.period)
+        days = self.periods.asfreq("D", dated_by).to_timestamp()
+        self.dates = pd.Index(days.strftime("%Y-%m" if self.period == "month" else "%Y-%m-%d"), name=self.period)
         self.drivers = {
             name: np.ascontiguousarray(driver.reindex(self.periods, columns=frame.columns), float)
             for name, driver in (drivers or {}).items()
@@ -140,17 +154,21 @@ class SalesTable:
     def __len__(self) -> int:
         return len(self.frame)
 
+    @cached_property
+    def event_shares(self) -> pd.DataFrame:
+        return event_shares(self.periods, self.country, self.events)
+
     def on_sale(self, origin: int) -> np.ndarray:
         """Which products have a recent figure. The others have stopped or not begun."""
-        recent = self.values[:origin][-_STOPPED_AFTER[self.season] :]
+        recent = self.values[:origin][-_STOPPED_AFTER[self.period] :]
         return ~np.isnan(recent).all(axis=0)
 
     def at(self, origin: int) -> History:
         if origin not in self._histories:
             columns = np.flatnonzero(self.on_sale(origin))
-            start = max(0, origin - _MEMORY)
+            start = max(0, origin - _MEMORY[self.period])
             ahead = slice(start, origin + self.horizon)
-            drivers = {name: _filled(_only(x[ahead], columns), origin - start) for name, x in self.drivers.items()}
+            drivers = {name: self._filled(_only(x[ahead], columns)) for name, x in self.drivers.items()}
             values = _only(self.values[start:origin], columns)
             self._histories[origin] = History(self, origin, columns, values, self.periods[ahead], drivers)
         return self._histories[origin]
@@ -163,28 +181,28 @@ class SalesTable:
     def flags(self, origin: int) -> pd.Series:
         """Each product that has had a figure: "stopped", "new", "mostly_zero" or "regular", the first that applies.
 
-        A new product first sold in the last half year, after the table began.
+        A new product first sold in the last half year, and in the second half of the table.
         """
         sales = self.values[:origin]
         stopped = ~self.on_sale(origin)
         stopped[self.at(origin).columns] = self.at(origin).discontinued
-        new = (sales > 0).argmax(axis=0) >= max(1, origin - self.season // 2)
+        new = (sales > 0).argmax(axis=0) >= max(origin / 2, origin - self.season // 2)
         mostly_zero = share_of_zeros(sales[-2 * self.season :]) > 0.5
         flags = np.select([stopped, new, mostly_zero], ["stopped", "new", "mostly_zero"], "regular")
         return pd.Series(flags, self.frame.columns.rename("product"), name="flag")[~np.isnan(sales).all(axis=0)]
 
+    def _filled(self, driver: np.ndarray) -> np.ndarray:
+        """A driver's missing values become the product's recent median, or failing that an older or a general one."""
+        if not np.isnan(driver).any():
+            return driver
+        frame = pd.DataFrame(driver, copy=False)
+        past = frame[: -self.horizon]
+        usual = past.tail(self.usual_over).median()
+        for fallback in (past, frame):
+            usual = usual.fillna(fallback.loc[:, usual.isna()].median())
+        usual = usual.fillna(usual.median()).fillna(0)
+        return np.where(np.isnan(driver), usual.to_numpy(), driver)
+
 
 def _only(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return values if len(columns) == values.shape[1] else values.take(columns, axis=1)  # a view saves memory
-
-
-def _filled(driver: np.ndarray, known: int) -> np.ndarray:
-    """A driver's missing values become the product's recent median, or failing that an older or a general one."""
-    if not np.isnan(driver).any():
-        return driver
-    frame = pd.DataFrame(driver, copy=False)
-    usual = frame[:known].tail(SalesTable.USUAL_OVER).median()
-    for fallback in (frame[:known], frame):
-        usual = usual.fillna(fallback.loc[:, usual.isna()].median())
-    usual = usual.fillna(usual.median()).fillna(0)
-    return np.where(np.isnan(driver), usual.to_numpy(), driver)

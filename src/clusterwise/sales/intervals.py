@@ -1,20 +1,23 @@
-"""Cross-conformal prediction intervals, for products and for their totals."""
+"""Cross-conformal prediction intervals, for products and their totals, and the stock that covers the periods ahead."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse, stats
 
 from clusterwise.sales.arrays import column_means, counts, ratio, recent_means, since_first_sale
+from clusterwise.sales.baseline import lift
 from clusterwise.sales.blend import Blend
-from clusterwise.sales.drivers import lift
 from clusterwise.sales.history import History, is_intermittent
 from clusterwise.scores import conformal_width
 
 LEVELS = (80, 90)
 _ENOUGH_FORECASTS = 30  # series times origins. One forecast's leads err together, so they do not count apart
 _PLENTY_OF_SCORES = 5000
+_MEMORY = 360  # periods
+_CORRELATION = 0.3  # between one forecast's errors at two leads, before calibration
 
 
 @dataclass
@@ -25,13 +28,14 @@ class Forecast:
     past: np.ndarray
     lift: np.ndarray
     members: np.ndarray
+    weights: np.ndarray  # of the members
     point: np.ndarray
     actual: np.ndarray
 
     def summed(self, groups: sparse.csr_array) -> "Forecast":
         """`groups` is 1 where one of the table's products (row) belongs to a group (column)."""
         groups = groups[self.history.columns]
-        level = column_means(np.abs(self.past) / self.lift[: len(self.past)])
+        level = column_means(ratio(np.abs(self.past), self.lift[: len(self.past)], np.nan))
         expected = self.lift * level
         # A missing figure counts as expected. Otherwise it would look like a swing of the total.
         past = np.where(np.isnan(self.past), expected[: len(self.past)], self.past) @ groups
@@ -39,11 +43,23 @@ class Forecast:
         actual = np.where(np.isnan(self.actual), self.point, self.actual) @ groups
         actual[~np.isnan(self.actual) @ groups == 0] = np.nan
         members = np.array([member @ groups for member in self.members])
-        total_lift = ratio(expected @ groups, level @ groups, 1).clip(1e-6)
-        return Forecast(self.history, past, total_lift, members, self.point @ groups, actual)
+        total_lift = ratio(expected @ groups, level @ groups, 1)
+        return Forecast(self.history, past, total_lift, members, self.weights, self.point @ groups, actual)
 
     def intermittent(self) -> np.ndarray:
-        return is_intermittent(self.past, self.history.season)
+        return is_intermittent(
+            np.where(self.lift[: len(self.past)] > 0, self.past, np.nan), min(self.history.season, 56)
+        )
+
+    def roots(self, cover: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each sum of `cover` periods: the forecast's square root, one scale above it, and the actual's score."""
+        point, actual, scales = (
+            sliding_window_view(x, cover, axis=0) for x in (self.point, self.actual, self.scales())
+        )
+        variance = (1 - _CORRELATION) * (scales**2).sum(axis=-1) + _CORRELATION * scales.sum(axis=-1) ** 2
+        root = np.sqrt(point.sum(axis=-1))
+        unit = np.sqrt(root**2 + np.sqrt(variance)) - root
+        return root, unit, ratio(np.sqrt(actual.sum(axis=-1).clip(0)) - root, unit, np.nan)
 
     def scales(self) -> np.ndarray:
         """The likely size of each error, up to a factor. Horizon by series.
@@ -52,18 +68,18 @@ class Forecast:
         series' changes over one period and over a year. It is larger for a high forecast, where the members disagree,
         and where there are few figures. The constants are set by the interval score on validation data.
         """
-        season = self.history.season
+        season = min(self.history.season, 56)  # days look back over eight weeks, in place of a year
         past_lift, future_lift = np.split(self.lift, [len(self.past)])
-        sales = since_first_sale(self.past) / past_lift
+        sales = ratio(since_first_sale(self.past), np.where(past_lift > 0.2, past_lift, 0), np.nan)
         size = column_means(np.abs(sales[-season:]))
         short, yearly = _changes(sales, season)
         lead = np.arange(1, len(self.point) + 1)[:, None]
         variance = short**2 + (yearly**2 - short**2).clip(0) * lead / season + (0.01 * size) ** 2
-        variance *= future_lift**2 * ratio(np.abs(self.point) / future_lift + 0.1 * size, 1.1 * size, 1)
-        variance += (1.5 * np.median(np.abs(self.members - self.point), axis=0)) ** 2
+        variance *= future_lift * ratio(self.point + 0.1 * size * future_lift, 1.1 * size, 1)
+        variance += (1.2 * np.tensordot(self.weights, np.abs(self.members - self.point), 1)) ** 2
         # A product that has never sold may yet sell, though hardly more than the smallest sale in the table.
         smallest_sale = self.past[self.past > 0].min() if (self.past > 0).any() else 1
-        scales = np.where(variance > 0, np.sqrt(variance), 0.15 * smallest_sale)
+        scales = np.where(variance > 0, np.sqrt(variance), 0.15 * smallest_sale) * (future_lift > 0)
         return scales * stats.t.ppf(0.95, (counts(sales) - 1).clip(2)) / stats.norm.ppf(0.95)
 
 
@@ -90,43 +106,73 @@ def _changes(sales: np.ndarray, season: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _forecasts(blend: Blend, history: History) -> tuple[Forecast, list[Forecast]]:
     """The forecast from `history`, and those that calibrate its intervals."""
+    weights = blend.weights(history).mean(axis=1)
 
     def described(at: History, point: np.ndarray, actual: np.ndarray) -> Forecast:
-        return Forecast(at, at.values, at.once(lift), blend.forecasts(at), point, actual)
+        first = max(0, len(at) - _MEMORY)
+        return Forecast(at, at.values[first:], at.once(lift)[first:], blend.forecasts(at), weights, point, actual)
 
     now = described(history, history.once(blend), history.table.actual(history.origin))
     return now, [described(*window) for window in blend.cross_validated(history)]
 
 
-def _multiplier(scores: np.ndarray, level: int, together: bool) -> float:
-    """How many scales the bounds lie from the forecast. `scores` are horizon by earlier forecasts."""
-    coverage = level / 100
-    known = scores[~np.isnan(scores)]
-    width = conformal_width(known, coverage) if len(known) else 0.0
-    if together or (counts(scores) > 0).sum() < _ENOUGH_FORECASTS:
-        # A few forecasts, or totals that err together, may just have been lucky. Normal theory then sets a floor.
-        return max(width, stats.norm.ppf((1 + coverage) / 2))
-    return width
+class Quantiles:
+    """The quantiles of the sum of `cover` periods, from the scores of earlier forecasts.
+
+    Errors are scored between square roots, and with their signs, so that bounds are skewed as sales are.
+    """
+
+    def __init__(self, now: Forecast, earlier: list[Forecast], cover: int = 1, together: bool = False) -> None:
+        last_year = [past for past in earlier if now.history.origin - past.history.origin <= now.history.season]
+        if not together and sum(counts(past.actual).sum() for past in last_year) > _PLENTY_OF_SCORES:
+            earlier = last_year  # it says most about the year to come
+        self.together = together
+        self.root, self.unit, _ = now.roots(cover)
+        self.scores = np.hstack([self.root[:, :0], *(past.roots(cover)[2] for past in earlier)])
+        # Intermittent demand errs in its own way, so it has its own scores.
+        self.was_intermittent = np.concatenate([np.empty(0, bool), *(past.intermittent() for past in earlier)])
+        self.is_intermittent = now.intermittent()
+
+    def _multiplier(self, scores: np.ndarray, probability: float) -> float:
+        known = scores[~np.isnan(scores)]
+        width = conformal_width(known, probability) if len(known) else 0.0
+        if self.together or (counts(scores) > 0).sum() < _ENOUGH_FORECASTS:
+            # A few forecasts, or totals that err together, may just have been lucky. Normal theory then sets a floor.
+            return max(width, stats.norm.ppf(probability))
+        return width
+
+    def bound(self, probability: float, intermittent: bool = False, sign: int = 1) -> np.ndarray:
+        """What sales of one kind stay below with that probability, or above with a `sign` of -1."""
+        multiplier = self._multiplier(sign * self.scores[:, self.was_intermittent == intermittent], probability)
+        return (self.root + sign * multiplier * self.unit).clip(0) ** 2
 
 
 def _bounds(now: Forecast, earlier: list[Forecast], together: bool = False) -> dict[str, np.ndarray]:
-    last_year = [past for past in earlier if now.history.origin - past.history.origin <= now.history.season]
-    if not together and sum(counts(past.actual).sum() for past in last_year) > _PLENTY_OF_SCORES:
-        earlier = last_year  # it says most about the year to come
-    nothing = np.empty((len(now.point), 0))
-    scores = np.hstack([nothing, *(np.abs(past.actual - past.point) / past.scales() for past in earlier)])
-    # Intermittent demand errs in its own way, so it has its own scores.
-    was_intermittent = np.concatenate([np.empty(0, bool), *(past.intermittent() for past in earlier)])
-    scales = now.scales()
-    lowest = np.where((now.past < 0).any(axis=0), -np.inf, 0)
+    """Half of the misses may lie on each side, but an intermittent product's interval starts at zero."""
+    quantiles = Quantiles(now, earlier, together=together)
     columns = {"forecast": now.point}
     for level in LEVELS:
-        intermittent = _multiplier(scores[:, was_intermittent], level, together)
-        regular = _multiplier(scores[:, ~was_intermittent], level, together)
-        margin = scales * np.where(now.intermittent(), intermittent, regular)
-        columns[f"lower_{level}"] = np.maximum(now.point - margin, lowest)
-        columns[f"upper_{level}"] = now.point + margin
+        one_side = 0.5 + level / 200
+        lower = np.where(quantiles.is_intermittent, 0, quantiles.bound(one_side, sign=-1))
+        upper = np.where(quantiles.is_intermittent, quantiles.bound(level / 100, True), quantiles.bound(one_side))
+        columns[f"lower_{level}"] = np.minimum(lower, now.point)
+        columns[f"upper_{level}"] = np.maximum(upper, now.point)
     return columns | {"actual": now.actual}
+
+
+def order_levels(blend: Blend, history: History, cover: int, service_level: float) -> pd.DataFrame:
+    """Each product's `expected` sales over the next `cover` periods, and the stock that covers them that often."""
+    now, earlier = _forecasts(blend, history)
+    quantiles = Quantiles(now, earlier, cover)
+    regular, intermittent = (quantiles.bound(service_level, kind)[0] for kind in (False, True))
+    level = np.where(quantiles.is_intermittent, intermittent, regular)
+    is_counted = (np.nan_to_num(now.past) % 1 == 0).all(axis=0)  # a part of a unit would serve no customer
+    columns = {
+        "expected": now.point[:cover].sum(axis=0),
+        "order_up_to": np.where(is_counted, np.floor(level + 1e-6), level),
+        "actual": now.actual[:cover].sum(axis=0),
+    }
+    return pd.DataFrame(columns, history.products)
 
 
 def _rows(columns: dict[str, np.ndarray], series: pd.Index, history: History) -> pd.DataFrame:

@@ -26,7 +26,8 @@ class NetworkPerCluster(BaseEstimator):
     def scaled(self, sales: np.ndarray) -> np.ndarray:
         return (sales - self.minimum_) / self.range_
 
-    def fit(self, training: np.ndarray) -> Self:
+    def fit(self, training: np.ndarray, periods: int | None = None) -> Self:
+        """Given `periods`, the regressors learn from only so many, while the scale and the clusters see all."""
         self.minimum_ = training.min()
         self.range_ = np.ptp(training) or 1
         products = self.scaled(training).T
@@ -35,7 +36,8 @@ class NetworkPerCluster(BaseEstimator):
             self.labels_ = clone(with_predict(self.clusterer)).fit(products).predict(products)
         self.regressors_ = {}
         for label in np.unique(self.labels_):
-            windows = sliding_window_view(products[self.labels_ == label], LAGS + 1, axis=1).reshape(-1, LAGS + 1)
+            members = products[self.labels_ == label, :periods]
+            windows = sliding_window_view(members, LAGS + 1, axis=1).reshape(-1, LAGS + 1)
             if len(windows) > _MOST_WINDOWS:
                 windows = np.random.default_rng(0).choice(windows, _MOST_WINDOWS, replace=False)
             self.regressors_[label] = clone(self.regressor).fit(windows[:, :LAGS], windows[:, LAGS])

@@ -119,8 +119,8 @@ def pooled_regression(history: History, clusterers: Clusterers, regressor: Any) 
 
     forecast = guess + unit · regressor(inputs). With too few rows to learn from, the guess stands.
     """
-    X, y = history.once(_training_rows, clusterers)
     inputs, guess, unit = _inputs(history, len(history), history.once(shared_factors, clusterers))
+    X, y = history.once(_training_rows, clusterers) if len(history) > 3 else ([], [])
     if len(y) < _FEWEST_ROWS:
         return guess
     fit = clone(regressor).fit(X, y)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from clusterwise.cluster.inductive import with_predict
 from clusterwise.cluster.validity import xie_beni
 from clusterwise.sales.arrays import (
     centred_window,
@@ -170,10 +171,10 @@ def candidates(history: History, clusterers: Clusterers) -> pd.DataFrame:
     noise = column_means(np.abs(later))
     rows = []
     for clusterer in clusterers:
-        count = getattr(clusterer, "n_clusters", None) or clusterer.n_components
+        count = [n for name, n in clusterer.get_params().items() if name.endswith(("n_clusters", "n_components"))][-1]
         if count * _FEWEST_PER_CLUSTER > distinct or known < sample.season:
             continue
-        fit = clone(clusterer).fit(directions)
+        fit = clone(with_predict(clusterer)).fit(directions)
         misses = np.abs(1 + later - earlier.factors(fit)[known : len(sample)])
         row = {"fit": fit, "clusters": count, "fuzzifier": getattr(fit, "m", np.nan), "xie_beni": np.nan}
         if hasattr(fit, "memberships_"):
@@ -193,6 +194,10 @@ def chosen_clusterer(history: History, clusterers: Clusterers) -> Any:
         return None
     table = history.once(candidates, clusterers)
     return next(iter(table.loc[table["chosen"], "fit"]), None)
+
+
+def product_clusters(history: History, clusterers: Clusterers) -> np.ndarray:
+    return _memberships(chosen_clusterer(history, clusterers), Shapes(history, len(history)).directions()).argmax(1)
 
 
 def shared_factors(history: History, clusterers: Clusterers) -> np.ndarray:

@@ -15,6 +15,7 @@ from clusterwise.sales.arrays import (
     counts,
     linear_slopes,
     ratio,
+    recent_means,
     weighted_means,
     zero_filled,
 )
@@ -34,19 +35,42 @@ def _flat(level: np.ndarray, history: History) -> np.ndarray:
 
 def naive(history: History) -> np.ndarray:
     """A forecaster that repeats the last figure."""
-    return _flat(pd.DataFrame(history.values).ffill().to_numpy()[-1], history)
+    return _flat(pd.DataFrame(history.values).ffill().fillna(0).to_numpy()[-1], history)
 
 
 def seasonal_naive(history: History) -> np.ndarray:
-    """A forecaster that repeats the figure 12 months or 52 weeks before, or the last one where there is none."""
+    """A forecaster that repeats the figure 12 months, 52 weeks or 7 days before, or failing that the last one."""
     forecast = history.once(naive).copy()
-    rows = len(history) - history.season + np.arange(history.horizon) % history.season
+    rows = len(history) - history.table.cycle + np.arange(history.horizon) % history.table.cycle
     forecast[rows >= 0] = history.values[rows[rows >= 0]]
     return np.where(np.isnan(forecast), history.once(naive), forecast)
 
 
 def yearly_mean(history: History) -> np.ndarray:
     return _flat(column_means(history.values[-history.season :]), history)
+
+
+def geometric_mean(history: History) -> np.ndarray:
+    """A recent mean of the logarithm, which a rush moves little. A small offset keeps zeros from deciding it."""
+    sales = history.values.clip(0)
+    offset = 0.1 * column_means(sales) + 1e-12
+    mean = recent_means(np.log(sales + offset), np.array([history.season / 6]))
+    return _flat(zero_filled(np.exp(mean) - offset), history)
+
+
+def last_years(history: History) -> np.ndarray:
+    """The mean of the same dates in earlier years, times the recent growth over that mean."""
+    sales = history.values
+    year = 365.25 / 7 if history.season == 52 else 12
+    ago = np.subtract.outer(np.arange(len(history.periods)), np.arange(len(history)))
+    years = np.round(ago / year)
+    weights = (1 - np.abs(ago - years * year)).clip(0) * (years > 0) * 0.7**years
+    past, future = np.split(weighted_means(weights, sales), [len(history)])
+    recency = 0.5 ** (ago[len(history) - 1, :, None] / (year / 8)) * ~np.isnan(past + sales)
+    mean = yearly_mean(history)
+    ordinary = 0.03 * year * mean[0]  # added above and below, so that an off-season says little about growth
+    now, then = (np.nansum(recency * each, axis=0) + ordinary for each in (sales, past))
+    return np.where(np.isnan(future), mean, future * ratio(now, then, 1))
 
 
 class Smoothed(NamedTuple):

@@ -1,0 +1,77 @@
+"""What events such as Easter do to each product's sales. A factor of zero means that the shop is closed."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from clusterwise.sales.arrays import column_means, credible_ratio, dispersion, distances, ratio, weighted_means
+from clusterwise.sales.calendar import PAYDAY
+from clusterwise.sales.drivers import without_drivers
+from clusterwise.sales.history import History
+
+_EVENT_PRIOR = 10  # an event may well move sales by a third
+_LEVEL_HALF_LIFE = {"day": 7, "week": 0.7, "month": 4}
+
+
+def _without_events(history: History) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+    """The events' shares, the sales to expect from the ordinary periods nearby, and which periods are ordinary."""
+    shares, known = history.event_shares, len(history)
+    is_ordinary = ~shares[:known].drop(columns=PAYDAY, errors="ignore").any(axis=1).to_numpy() | (history.season == 12)
+    near = 0.5 ** (distances(known) / _LEVEL_HALF_LIFE[history.table.period]) - np.eye(known)
+    expected = weighted_means(near * is_ordinary, history.values.clip(0))
+    if history.season == 12:  # a month's season holds its usual events, so only the difference from those counts
+        relative = ratio(history.values, expected, np.nan)
+        expected *= weighted_means(history.by_place, relative)[history.places[:known]].clip(0)
+        shares = shares - weighted_means(history.by_place, shares[:known].to_numpy(), 0)[history.places]
+    return shares.loc[:, shares[:known].abs().sum() > 1e-9], expected, is_ordinary
+
+
+def _common_effects(history: History, expected: np.ndarray, is_ordinary: np.ndarray) -> tuple[np.ndarray, float]:
+    """How far all products together lay above what was expected in each period, and its variance in ordinary ones."""
+    known = ~np.isnan(history.values + expected)
+    above = ratio(np.sum(history.values, axis=1, where=known), np.sum(expected, axis=1, where=known), np.nan) - 1
+    return above, float(column_means(above[is_ordinary] ** 2, 1)) + 1e-6
+
+
+def event_factors(history: History) -> np.ndarray:
+    """The product of all events' factors, up to the horizon. Each is fitted to what the earlier ones have left."""
+    shares, expected, is_ordinary = _without_events(history)
+    if shares.empty:
+        return np.ones((len(history.periods), 1))
+    _, shock = _common_effects(history, expected, is_ordinary)
+    unit = dispersion(history.values[is_ordinary], expected[is_ordinary])
+    factors = np.ones((len(history.periods), len(history.columns)))
+    for share in shares.to_numpy().T:
+        rows = np.flatnonzero(share[: len(history)])
+        x = share[rows, None]
+        # One day's events multiply. Those of a longer period fall on different days, so they add up.
+        base = factors if history.table.period == "day" else np.ones((len(factors), 1))
+        usual = expected[rows] * base[rows] / unit
+        surplus = (history.values[rows] - expected[rows] * factors[rows]) / unit
+        # The least-squares fit of sales = usual · (1 + x · (factor − 1)), written as sold over expected.
+        due = np.nansum(x**2 * usual * ~np.isnan(surplus), axis=0)
+        sold = due + np.nansum(x * surplus, axis=0)
+        evidence = min(1, (x**2).sum() / shock / (due.sum() + 1e-9))  # what hits all products at once counts once
+        common = credible_ratio(evidence * sold.sum(), evidence * due.sum(), _EVENT_PRIOR)
+        due *= common
+        # How far the products' true factors lie from the common one, by the method of moments.
+        excess = ((sold - due) ** 2 - due) / (due + _EVENT_PRIOR) ** 2
+        spread = (excess.sum() + 0.01) / ((due**2 / (due + _EVENT_PRIOR) ** 2).sum() + 1)
+        factor = common * credible_ratio(sold, due, 1 / np.clip(spread, 0.002, 1))
+        factors[share != 0] += base[share != 0] * share[share != 0, None] * (factor - 1)
+    return factors.clip(0 if history.table.period == "day" else 0.1)
+
+
+def event_effects(history: History) -> pd.DataFrame:
+    """The % by which all sales during each event lay above the ordinary periods nearby, with a 95 % interval."""
+    history, _ = without_drivers(history)
+    shares, expected, is_ordinary = _without_events(history)
+    above, shock = _common_effects(history, expected, is_ordinary)
+    x = shares[: len(history)].mul(~np.isnan(above), axis=0)
+    times = ((x > 0) & ~(x.shift() > 0)).sum()
+    effect = x.T @ np.nan_to_num(above) / (x**2).sum()
+    # The days of one occasion err together, so each occasion counts once.
+    information = np.minimum((x**2).sum(), times)
+    margin = stats.t.ppf(0.975, max(1, is_ordinary.sum() // 2)) * np.sqrt(shock / information)
+    table = 100 * pd.DataFrame({"effect": effect, "lower": effect - margin, "upper": effect + margin}).clip(lower=-1)
+    return table.assign(times=times).dropna().rename_axis("event")

@@ -1,0 +1,53 @@
+"""What only daily sales have: a pattern through the week, and days on which the shop is closed."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clusterwise.sales.arrays import credible_ratio, dispersion, distances, ratio, zero_filled
+from clusterwise.sales.calendar import DAY_BEFORE, DAY_OFF
+from clusterwise.sales.history import History
+
+_PRIORS = {52: 30, 6: 100}  # by half-life in weeks: for a product's long-run pattern, and then for its recent one
+
+
+def without_closures(sales: np.ndarray) -> np.ndarray:
+    """Daily sales with NaN for each break that is over, and that lasted a week or more and too long for chance."""
+    has_sold = sales > 0
+    day = np.arange(len(sales), dtype=np.int16)[:, None]
+    previous = np.maximum.accumulate(np.where(has_sold, day, -1))
+    following = np.minimum.accumulate(np.where(has_sold, day, len(sales))[::-1])[::-1]
+    chance_of_none = ((has_sold[:-1] & ~has_sold[1:]).sum(axis=0) + 1) / (has_sold.sum(axis=0) + 2)
+    too_long = (np.log(1e-4) / np.log(chance_of_none)).clip(7)
+    return np.where((following - previous > too_long) & (following < len(sales)), np.nan, sales)
+
+
+def _weekday_factors(history: History) -> np.ndarray:
+    """Each day's sales against its week's mean, up to the horizon: all products' pattern, refined by each one's own."""
+    is_special = history.event_shares.filter([DAY_OFF, DAY_BEFORE]).any(axis=1).to_numpy()[:, None]
+    sales = np.where(is_special[: len(history)], np.nan, history.values.clip(0))
+    weeks = -(-len(history.periods) // 7)
+    sales = np.pad(sales, ((0, 7 * weeks - len(sales)), (0, 0)), constant_values=np.nan).reshape(weeks, 7, -1)
+    known = ~np.isnan(sales)
+    sold = zero_filled(sales)
+
+    def expected(factors: np.ndarray) -> np.ndarray:
+        return known * factors * ratio(sold.sum(axis=1), (known * factors).sum(axis=1))[:, None]
+
+    own = ratio(sold.sum(axis=0), known.sum(axis=0))
+    sold /= dispersion(sales.reshape(7 * weeks, -1), expected(own).reshape(7 * weeks, -1))
+    factors = credible_ratio(sold.sum(axis=(0, 2)), expected(np.ones(1)).sum(axis=(0, 2)), 1)[:, None]
+    for half_life, prior in _PRIORS.items():
+        near = 0.5 ** (distances(weeks) / half_life)
+        factors = factors * credible_ratio(np.tensordot(near, sold, 1), np.tensordot(near, expected(factors), 1), prior)
+    factors = factors.reshape(7 * weeks, -1)[: len(history.periods)]
+    return np.where(is_special & (factors > 0), 1, factors)  # a holiday is a holiday, whatever its weekday
+
+
+def without_weekdays(history: History) -> tuple[History, np.ndarray]:
+    """The history with every weekday alike and no figure where the shop was closed, and the factors taken out."""
+    if history.table.period != "day":
+        return history, np.ones((len(history.periods), 1))
+    history = replace(history, values=without_closures(history.values))
+    factors = _weekday_factors(history)
+    return history.divided(factors), factors
