@@ -26,7 +26,10 @@ if __name__ == "__main__":
         LGBMRegressor(objective="l1", n_estimators=300, num_leaves=63, n_jobs=1, verbose=-1, random_state=0),
         freq="D",
         lags=[1, 7, 14, 21, 28],
-        lag_transforms={1: [RollingMean(7), RollingMean(28)], 7: [SeasonalRollingMean(7, 4), SeasonalRollingMean(7, 8)]},
+        lag_transforms={
+            1: [RollingMean(7), RollingMean(28)],
+            7: [SeasonalRollingMean(7, 4), SeasonalRollingMean(7, 8)],
+        },
         date_features=["dayofweek", "dayofyear"],
         target_transforms=[LocalStandardScaler()],
     )

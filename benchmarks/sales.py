@@ -1,13 +1,14 @@
 """Sales forecasts beside their peers."""
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.timing import Row, enlarged, in_python, timed
+from clusterwise.data.calendar import is_holiday
 from clusterwise.data.catalogue import locate
 from clusterwise.data.sales import read_sales
 from clusterwise.sales.backtest import error_scales, scaled_errors
@@ -17,6 +18,12 @@ from tests.sales.model import recommended
 HORIZON = 12
 
 
+def _timed_afresh(frame: pd.DataFrame, origin: int, **settings: Any) -> tuple[float, np.ndarray]:
+    """Each timing gets a new table, because a table remembers what was computed from it."""
+    blend = recommended(frame.index.name)
+    return timed(lambda: blend(SalesTable(frame, **settings).at(origin)))
+
+
 def _compare(peers: Path, size: int, study: str, script: str, origins: int) -> tuple[float, float | None, bool, str]:
     """Fit, validate and forecast twelve periods from the latest origins. Each starts afresh, as the peer does."""
     reading = read_sales(locate(study, "sales"))
@@ -24,9 +31,10 @@ def _compare(peers: Path, size: int, study: str, script: str, origins: int) -> t
     drivers = {name: pd.DataFrame(np.tile(values, size), values.index) for name, values in reading.drivers.items()}
     rows = []
     for number in range(1, origins + 1):
+        origin = len(frame) - number * HORIZON
         table = SalesTable(frame, HORIZON, drivers)
-        history = table.at(len(table) - number * HORIZON)
-        ours, mine = timed(partial(recommended(), history))
+        history = table.at(origin)
+        ours, mine = _timed_afresh(frame, origin, horizon=HORIZON, drivers=drivers)
         given = {"history": history.values, "drivers": np.array([*history.drivers.values()])}
         theirs, other = in_python(peers, script, **given)
         scales, actual = error_scales(history.values, table.season), table.actual(history.origin)
@@ -47,4 +55,19 @@ def promotions(peers: Path, size: int) -> Iterator[Row]:
     yield "LightGBM", 1, *_compare(peers, size, "orange-juice", "boosted_sales.py", origins=3)
 
 
-TASKS = [sales, promotions]
+def daily_sales(peers: Path, size: int) -> Iterator[Row]:
+    """The bakery's last fortnight, with its public holidays and no drivers."""
+    sales = read_sales(locate("bakery", "sales")).frame
+    frame = pd.DataFrame(enlarged(sales.to_numpy().T, size, 0.03).T, sales.index)
+    origin = len(frame) - 14
+    ours, mine = _timed_afresh(frame, origin, horizon=14, country="DE-BW")
+    history, actual = np.split(frame.to_numpy(), [origin])
+    days = frame.index.to_timestamp()
+    given = {"history": history, "days": days.to_numpy(), "holidays": is_holiday(days, "DE-BW")}
+    theirs, other = in_python(peers, "mlforecast_sales.py", **given)
+    our_error, peer_error = (100 * np.abs(each - actual).sum() / actual.sum() for each in (mine, other))
+    evidence = f"error {our_error:.1f} against {peer_error:.1f} % of sales"
+    yield "mlforecast with LightGBM", 2, ours, theirs, our_error <= peer_error, evidence
+
+
+TASKS = [sales, promotions, daily_sales]

@@ -120,10 +120,9 @@ def pooled_regression(history: History, clusterers: Clusterers, regressor: Any) 
     forecast = guess + unit · regressor(inputs). With too few rows to learn from, the guess stands.
     """
     inputs, guess, unit = _inputs(history, len(history), history.once(shared_factors, clusterers))
-    X, y = history.once(_training_rows, clusterers) if len(history) > 3 else ([], [])
-    if len(y) < _FEWEST_ROWS:
+    if len(history) <= 3 or len(history.once(_training_rows, clusterers)[1]) < _FEWEST_ROWS:
         return guess
-    fit = clone(regressor).fit(X, y)
+    fit = clone(regressor).fit(*history.once(_training_rows, clusterers))
     corrections = np.array([np.ravel(fit.predict(lead)) for lead in inputs])
     return guess + zero_filled(corrections * unit)
 
