@@ -21,7 +21,6 @@ _POOLED = {"pooled_smoothing": pooled_smoothing, "pooled_drift": pooled_drift}
 _LOCAL = {method.__name__: method for method in (ets, airline, theta, yearly_mean, geometric_mean, last_years)}
 _FORECASTS_WANTED = 500  # products times origins; a small table makes up for its size with more origins
 _MOST_ORIGINS = 6
-_PULL = 0.2  # towards the usual shares. One or two years of errors are too few to set the weights alone
 _SMALLEST_WEIGHT = 0.02  # leaves every member a way back for the products that it suits
 
 
@@ -55,14 +54,17 @@ class Blend(BaseEstimator):
     A model without a share gets the mean one.
 
     A product's weight for member k is proportional to Wₖ / RMSEₖ³. W are the weights that did best for all products
-    in validation, drawn towards the shares. RMSE is the member's error for this product alone. The power, which is 2
-    in Bates and Granger (1969), is set on validation data.
+    in validation, drawn towards the shares by `pull`. RMSE is the member's error for this product alone. The power,
+    which is 2 in Bates and Granger (1969), is set on validation data.
     """
 
-    def __init__(self, shares: dict[str, float], models: Any = None, clusterers: Sequence[Any] = ()) -> None:
+    def __init__(
+        self, shares: dict[str, float], models: Any = None, clusterers: Sequence[Any] = (), pull: float = 0.2
+    ) -> None:
         self.shares = shares
         self.models = models
         self.clusterers = clusterers
+        self.pull = pull
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
         """There is nothing to keep, because a blend learns afresh from each history that it is called with."""
@@ -138,7 +140,7 @@ class Blend(BaseEstimator):
         if not sum(map(len, scored)):
             return shares
         products = np.concatenate(scored)
-        pull = _PULL + 1 / len(products)
+        pull = self.pull + 1 / len(products)
 
         def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
             partial = products @ weights

@@ -13,7 +13,6 @@ from clusterwise.sales.blend import Blend
 from clusterwise.sales.history import History, is_intermittent
 from clusterwise.scores import conformal_width
 
-K=[0]
 LEVELS = (80, 90)
 _ENOUGH_FORECASTS = 30  # series times origins. One forecast's leads err together, so they do not count apart
 _PLENTY_OF_SCORES = 5000
@@ -78,10 +77,6 @@ class Forecast:
         variance = short**2 + (yearly**2 - short**2).clip(0) * lead / season + (0.01 * size) ** 2
         variance *= future_lift * ratio(self.point + 0.1 * size * future_lift, 1.1 * size, 1)
         variance += (1.2 * np.tensordot(self.weights, np.abs(self.members - self.point), 1)) ** 2
-        # A lift far from the usual one for that weekday is itself uncertain.
-        step = 7 if self.history.table.period == "day" else 1
-        usual = np.array([np.median(past_lift[day - step :: -step], axis=0) for day in range(step)])
-        variance += (K[0] * self.point * np.log(ratio(future_lift, usual[(lead[:, 0] - 1) % step], 1).clip(0.2))) ** 2
         # A product that has never sold may yet sell, though hardly more than the smallest sale in the table.
         smallest_sale = self.past[self.past > 0].min() if (self.past > 0).any() else 1
         scales = np.where(variance > 0, np.sqrt(variance), 0.15 * smallest_sale) * (future_lift > 0)
