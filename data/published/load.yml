@@ -20,8 +20,28 @@ load_literature:  # Table 5, as the paper reports other work
   K-Means, FCM, MLP (Bian et al.): 2.15
 
 claims:
-  load_accuracy: {source: load paper, claim: All four models forecast Greek load of 2017 with a MAPE of at most 1.77 %, published: 1.69 to 1.77 %}
-  load_four_clusters: {source: load paper, claim: Four clusters give the lowest forecast error, published: K = 4}
-  load_clustering_helps: {source: load paper, claim: Clustering makes the forecasts more accurate, published: 1.69 against 1.80 %}
-  load_label_faster: {source: load paper, claim: A label model is faster than one network per cluster, published: "808 and 1,224 s against 1,354 and 1,690 s"}
-  load_fcm_label_best: {source: load paper, claim: The FCM label model has the highest R² of the four, published: "0.98678"}
+  load_accuracy:
+    source: Arvanitidis et al. (2022), Section 5 and Tables 1 to 3
+    quote: as reflected by MAPE values below 2%
+    claim: All four models forecast Greek load of 2017 with a MAPE of at most 1.77 %
+    published: 1.69 to 1.77 %
+  load_four_clusters:
+    source: Arvanitidis et al. (2022), Section 2
+    quote: using MAPE as a metric, the optimal separation of data into clusters
+    claim: Four clusters give the lowest forecast error
+    published: K = 4
+  load_clustering_helps:
+    source: Arvanitidis et al. (2022), Section 4
+    quote: clearly improves the accuracy of STLF results
+    claim: Clustering makes the forecasts more accurate
+    published: 1.69 to 1.77 %, against 1.80 %
+  load_label_faster:
+    source: Arvanitidis et al. (2022), Section 5 and Table 4
+    quote: where the MLP is informed by clustering, converged significantly faster
+    claim: A label model is faster than one network per cluster
+    published: 808 and 1,224 s against 1,354 and 1,690 s
+  load_fcm_label_best:
+    source: Arvanitidis et al. (2022), Section 4 and Table 3
+    quote: the FCM specifically has the best overall accuracy
+    claim: The FCM label model has the highest R² of the four
+    published: "0.98678"

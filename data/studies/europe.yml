@@ -1,6 +1,7 @@
 # The paper's models and the recommended one, on 35 countries. Chronos-2 joins with `-p load_chronos true`.
 test_start: 2018-01-01
 test_end: 2018-12-31
+load_strong_rival: true
 load_systems:
   - europe-AL
   - europe-AT

@@ -4,3 +4,4 @@ test_start: 2017-01-01
 load_clusters: 4
 load_as_published: true
 load_convergence: true
+load_strong_rival: true

@@ -1,2 +1,3 @@
 # Tested on 2014.
 load: new-england
+load_strong_rival: true

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from clusterwise.errors import InputError
 
@@ -24,12 +25,26 @@ def chronos_pipeline() -> Any:
         raise InputError(f"{MODEL} could not be downloaded from huggingface.co. Check the connection.") from None
 
 
-def chronos_forecasts(histories: Sequence[np.ndarray], horizon: int, together: bool = False) -> np.ndarray:
+def _with_covariates(history: np.ndarray, covariates: pd.DataFrame) -> dict[str, Any]:
+    columns = {name: values.to_numpy(np.float32) for name, values in covariates.items()}
+    return {
+        "target": history,
+        "past_covariates": {name: values[: len(history)] for name, values in columns.items()},
+        "future_covariates": {name: values[len(history) :] for name, values in columns.items()},
+    }
+
+
+def chronos_forecasts(
+    histories: Sequence[np.ndarray], horizon: int, together: bool = False, covariates: list[pd.DataFrame] | None = None
+) -> np.ndarray:
     """The median forecast after each history, as histories by steps. NaN marks a missing value in a history.
 
     `together` lets it learn from one series about another, a hundred at a time.
+    Each history's `covariates` run from its start to the end of the horizon.
     """
-    series = [np.asarray(history, np.float32) for history in histories]
+    series: list[Any] = [np.asarray(history, np.float32) for history in histories]
+    if covariates:
+        series = list(map(_with_covariates, series, covariates))
     batches = {"batch_size": 100, "cross_learning": True} if together else {"batch_size": 16}
     medians, _ = chronos_pipeline().predict_quantiles(series, horizon, quantile_levels=[0.5], **batches)
     return np.array([median.numpy().ravel() for median in medians], float)

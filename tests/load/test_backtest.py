@@ -70,7 +70,7 @@ def test_regressors_are_refitted_on_schedule(refit_days, fits):
 
 def test_work_that_models_share_changes_no_forecast():
     models = {"daily": HourlyProcess(), "held": HourlyProcess(daily=False), "plain": HourlyProcess(robust=False)}
-    models["ridge"] = HourlyRidge(robust=True)
+    models["ridge"] = HourlyRidge()
     shared = Backtest(load_frame(), "GR", TASKS[1], refit_days=7)
     calibrated = shared.with_intervals(models["daily"])["forecast"]
     for period in ("validation", "test"):
@@ -106,7 +106,8 @@ def test_the_forecast_starts_after_the_last_reading(weather):
     frame = truth.copy()
     end = len(truth) - 24 * 3 + 14
     frame.iloc[end:, : 1 if weather == "given" else 2] = np.nan
-    future = forecast_ahead(frame, "GR", HourlyProcess(), next_day=True).set_index("time")
+    future = forecast_ahead(frame, "GR", HourlyProcess(), truth.index[end], next_day=True)
+    future = future.query("is_future").drop(columns="actual").set_index("time")
     assert future.index[0] == truth.index[end] and future.index[-1].hour == 23 and len(future) > 24
-    assert set(future["weather"]) == {weather} and future.notna().all(axis=None)
+    assert set(future["has_weather"]) == {weather == "given"} and future.notna().all(axis=None)
     assert mape(truth["load"][future.index], future["forecast"]) < 3

@@ -19,14 +19,14 @@ def test_cleaning_looks_only_backwards(cut, factor):
 
 def test_the_market_task_covers_whole_days_across_clock_changes():
     index = pd.date_range("2021-03-01", "2021-11-10", freq="h", tz="Europe/Athens")
-    origin, target = Task("day", "10:00", next_day=True).rows(index)
+    origin, target, _ = Task("day", "10:00", next_day=True).rows(index)
     hours = pd.Series(1, index[target].date).groupby(level=0).sum().rename(index=str)
     assert set(index[origin].hour) == {10}
     assert (hours["2021-03-28"], hours["2021-06-01"], hours["2021-10-31"]) == (23, 24, 25)
 
 
 def test_bridge_days_and_eves():
-    inputs = LoadInputs(load_frame(), "GR", Task("day", "00:00"))
+    inputs = LoadInputs(load_frame(), "GR", Task("day", "00:00"), 1000)
     noon = inputs.X.set_index(inputs.index[inputs.target]).at_time("12:00").loc["2021-03-20":"2021-03-31"]
     days = {
         name: noon.index[noon[name] == 1].day.tolist()
@@ -40,6 +40,8 @@ def test_a_days_mean_temperature_is_unknown_until_the_day_is_over():
     frame["temperature"] = frame["temperature"].groupby(frame.index.date).transform("mean")
     warmer = frame.copy()
     warmer.loc["2021-04-20":, "temperature"] += 10
-    before, after = (LoadInputs(table, "GR", Task("day", "10:00", "none", next_day=True)) for table in (frame, warmer))
+    before, after = (
+        LoadInputs(table, "GR", Task("day", "10:00", "none", next_day=True), 1000) for table in (frame, warmer)
+    )
     changed = (before.X != after.X).any(axis=1)
     assert str(before.index[before.origin[changed].min()]) == "2021-04-21 10:00:00+03:00"

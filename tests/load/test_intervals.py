@@ -9,7 +9,7 @@ from clusterwise.scores import interval_scores
 def test_intervals_follow_a_change_in_the_errors():
     hours = np.arange(24 * 300)
     errors = np.random.default_rng(0).normal(size=len(hours)) * np.where(hours < 24 * 150, 1, 3)
-    widths = adaptive_widths(errors, hours, hours, hours % 24, (0.9,))[:, 0]
+    widths = adaptive_widths(errors, hours, hours, hours % 24)[:, -1]
     assert (np.abs(errors) <= widths)[24 * 150 :].mean() == pytest.approx(0.9, abs=0.02)
     assert widths[-240:].mean() == pytest.approx(3 * 1.645, rel=0.15)
 

@@ -26,15 +26,16 @@ def test_rivals_recover_a_load_that_repeats_every_week():
 
 
 def test_chronos_gets_only_the_past_of_every_sixth_issue(monkeypatch):
-    def repeat_the_last(histories, horizon):
+    def repeat_the_last(histories, horizon, covariates):
+        assert {table.shape for table in covariates} == {(500 + horizon, 2)}
         assert {len(history) for history in histories} == {500}
         return np.array([np.full(horizon, history[-1]) for history in histories])
 
     monkeypatch.setattr(rivals, "chronos_pipeline", lambda: None)
     monkeypatch.setattr(rivals, "chronos_forecasts", repeat_the_last)
-    models = {"chronos": rivals.Chronos(every=6, context=500), "persistence": rivals.Baseline("persistence")}
+    models = {"chronos": rivals.Chronos(every=6, first=1, context=500), "persistence": rivals.Baseline("persistence")}
     table = Backtest(load_frame(), "GR", Task("day", "00:00")).forecasts(models).dropna()
-    assert table["issued"].dt.day.unique().tolist() == [22, 28, 4, 10]
+    assert table["issued"].dt.day.unique().tolist() == [23, 29, 5, 11]
     assert table["chronos"].to_numpy() == pytest.approx(table["persistence"])
 
 

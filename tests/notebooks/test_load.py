@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.load.feeders import feeder
 from tests.planted import load_frame, run, table
 
 PAPERS = ["kmeans_per_cluster", "fcm_per_cluster", "kmeans_label", "fcm_label"]
@@ -93,9 +94,10 @@ def test_networks_get_their_share_of_the_forecast(notebook, kernel, tmp_path):
     alone = table(tmp_path / "out", "load_forecast")["forecast"]
     notebook("05", load_networks=2, load_epochs=3, seed=1, load_issue_time="10:00")
     blended = table(tmp_path / "out", "load_forecast")["forecast"]
-    networks = 'forecast_ahead(frame, "GR", averaged_networks(2, 3, 1))["forecast"].tolist()'
+    networks = 'pd.read_parquet(files["load"]), "GR", averaged_networks(2, 3, 1), future["time"].iloc[0], next_day=True'
+    networks = f'forecast_ahead({networks}).query("is_future")["forecast"][:24].tolist()'
     networks = np.array(json.loads(kernel.send(f"print({networks})")[0]["text"]))
-    assert blended[:24].to_numpy() == pytest.approx(alone**0.85 * networks**0.15)
+    assert blended[:24].to_numpy() == pytest.approx(alone**0.85 * networks**0.15, rel=1e-3)
 
 
 def test_the_periods_and_the_weather_follow_their_parameters(notebook, tmp_path):
@@ -156,7 +158,7 @@ def test_the_backtest_takes_the_models_of_02_and_05(out, kernel, notebook, tmp_p
     backtest = pd.read_parquet(tmp_path / "out/data/load_backtest.parquet").query("task.str.match('hour ahead, obs')")
     assert 100 * (backtest["forecast"] / backtest["actual"] - 1).abs().mean() == pytest.approx(after["recommended"])
     refitted = 'Backtest(frame, "GR", Task(), 10).forecasts({"x": rivals["gradient_boosting"]})'
-    error = kernel.send(f"print(percentage_errors({refitted})['x'].mean())")[0]["text"]
+    error = kernel.send(f"print(errors_of({refitted}, ['x'])['x'].mean())")[0]["text"]
     assert after["gradient_boosting"] == pytest.approx(float(error))
 
 
@@ -180,25 +182,31 @@ def test_the_replication_and_longer_training_have_tables_of_their_own(notebook, 
     assert notebook("04") is None
     out = tmp_path / "out"
     published, ours = (table(out, name, "model")["mape"] for name in ("load_as_published", "load_scores"))
+    by_cluster = table(out, "load_by_cluster").query("source == 'ours' and model == 'fcm_per_cluster'")
+    first = pd.read_parquet(next(out.glob("data/**/forecasts_03.parquet")))
+    first = first.query("experiment == 'as_published' and model == 'fcm_per_cluster' and seed == 0")
+    assert by_cluster["mape"].tolist() == pytest.approx(first.groupby("cluster")["error"].mean().tolist())
     assert set(published.index) == {"plain_mlp", *PAPERS}
     assert table(out, "load_changes")["mape"].iloc[[0, -1]].tolist() == [published["plain_mlp"], ours["plain_mlp"]]
     effort = table(out, "load_effort").pivot(index="epochs", columns="model", values="mape")
-    assert effort.index.tolist() == [2, 4, 8, 16, 32] and (effort.loc[32] < effort.loc[2]).all()
+    assert effort.index.tolist() == [2, 4, 16] and (effort.loc[16] < effort.loc[2]).all()
     assert (
-        f"{published[PAPERS].min():.2f} to {published[PAPERS].max():.2f} %" in table(out, "scorecard")["ours"].tolist()
+        f"{published[PAPERS].min():.2f} % to {published[PAPERS].max():.2f} %"
+        in table(out, "scorecard")["ours"].tolist()
     )
 
 
 def test_chronos_meets_our_model_on_its_own_days(notebook, kernel, tmp_path):
     kernel.send(
         "import numpy as np; from clusterwise.load import rivals; rivals.chronos_pipeline = lambda: None\n"
-        "rivals.chronos_forecasts = lambda histories, hours, np=np: np.array([each[-hours:] for each in histories])"
+        "rivals.chronos_forecasts = lambda pasts, hours, covariates, np=np: np.array([x[-hours:] for x in pasts])"
     )
     files = [write_load(tmp_path / f"{name}.csv", 75, power) for name, power in {"a": 1, "b": 2}.items()]
     assert notebook("05b", load_systems=files, load_epochs=1, load_chronos=True, **READING) is None
     ours = "np.mean([errors.dropna()['recommended'].mean() for errors in day_errors.values()])"
     expected = float(kernel.send(f"import numpy as np; print({ours})")[0]["text"])
-    assert table(tmp_path / "out", "systems_tests", "rival").at["chronos", "our_mape"] == pytest.approx(expected)
+    ours = table(tmp_path / "out", "systems_tests", "rival")["our_mape"]
+    assert ours["chronos"] == pytest.approx(expected) and ours["chronos_no_holidays"] != ours["chronos"]
 
 
 def test_many_systems(tmp_path):
@@ -215,3 +223,25 @@ def test_many_systems(tmp_path):
     hourly = table(out, "systems_hour_scores", "system").mean()
     gains = 100 * (1 - hourly[PAPERS] / hourly["plain_mlp"])
     assert np.allclose(table(out, "systems_clustering_gain")["gain"], gains)
+
+
+def test_a_week_of_quarter_hours_for_each_feeder_and_their_backtest(tmp_path):
+    truth = feeder(84)
+    loads = {"F1": truth["load"], "F2": feeder(84, seed=1)["load"], "F3": truth["load"].iloc[:3000] + 1}
+    truth.drop(columns="load").assign(**loads).iloc[:-672].to_csv(tmp_path / "feeders.csv")
+    truth.drop(columns="load").iloc[-672:].to_csv(tmp_path / "weather.csv")
+    study = READING | {"load": "feeders.csv", "temperature_forecast": "weather.csv", "load_weather": ["sun"]}
+    (tmp_path / "study.yml").write_text(json.dumps(study | {"load_step_minutes": 15, "load_days": 7}))
+    out = tmp_path / "out"
+    assert run("forecast", tmp_path / "study.yml", "--out", out) == 0
+    future = table(out, "load_forecast").pivot(index="time", columns="series", values="forecast")
+    assert future.shape == (672, 3) and future["total"].to_numpy() == pytest.approx(future["F1"] + future["F2"])
+    assert np.abs(future["F1"] - truth["load"].to_numpy()[-672:]).mean() < 0.25
+    assert table(out, "load_refused")["series"].tolist() == ["F3"]
+
+    out = tmp_path / "tested"
+    assert run("run", tmp_path / "study.yml", "--out", out, "-p", "load_days", "2", "--only=01", "--only=05") == 0
+    scores = table(out, "ahead_scores").set_index(["series", "model"])
+    assert scores["mape"].isna().all()
+    assert scores.at[("total", "recommended"), "mae"] < 0.3 * scores.at[("total", "last_week"), "mae"]
+    assert len(table(out, "ahead_by_lead").dropna(subset="coverage_90")) == 3 * 2

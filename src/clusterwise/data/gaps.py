@@ -3,7 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from clusterwise.data.clock import DAY, HOUR, step_of, to_minutes
+
 SHORT_GAP_HOURS = 3
+NEAR_ZERO = 0.2  # as a share of the mean load
+_MOST_MARKERS = 3  # a file has few markers of missing values, such as -1 and -9999
 
 
 def short_gaps(missing: np.ndarray, longest: int) -> np.ndarray:
@@ -30,19 +34,43 @@ def interpolate_short(frame: pd.DataFrame, step: int) -> pd.DataFrame:
 
 
 def carry_forward(load: pd.Series) -> pd.Series:
-    """Continue hourly load through its gaps with the same hours' change a week, or else a day, earlier."""
-    values, known = load.to_numpy(float, copy=True), load.notna().to_numpy()
-    for hour in np.flatnonzero(~known[1:]) + 1:
-        lag = 168 if hour > 168 else 24
-        change = values[hour - lag] / values[hour - lag - 1] if hour > lag else 1.0
-        values[hour] = values[hour - 1] * np.nan_to_num(change, nan=1.0)
+    """Continue a load through its gaps with the same times' change a week, or else a day, earlier."""
+    values = load.to_numpy(float, copy=True)
+    day = DAY // step_of(load.index)
+    for row in np.flatnonzero(load.isna() & load.notna().cummax()):
+        lag = 7 * day if row > 7 * day else day
+        change = values[row - lag] - values[row - lag - 1] if row > lag else np.nan
+        values[row] = values[row - 1] if np.isnan(change) else values[row - 1] + change
     return pd.Series(values, load.index, name=load.name)
 
 
-def load_faults(load: pd.Series) -> pd.Series:
-    """Zeros, and jumps of more than half that are also far outside what the past month has shown."""
-    level = np.log(load.where(load > 0))
+def nears_zero(load: pd.Series) -> bool:
+    """Whether a load comes so close to zero, or below it, that percentages of it mean nothing."""
+    return bool(load.min() <= 0 or load.quantile(0.001) < NEAR_ZERO * load.mean())
+
+
+def _spikes(hourly: pd.Series) -> pd.Series:
+    """Jumps of more than half that are also far outside what the past month has shown."""
+    level = np.log(hourly)
     jump = level - level.dropna().shift().rolling(3).median().reindex(level.index)
     residual = (jump - pd.concat([jump.shift(24 * day) for day in range(1, 8)], axis=1).median(axis=1)).abs()
     usual = residual.shift().rolling(24 * 28, min_periods=48).quantile(0.98)
-    return (load <= 0) | ((residual > np.log(1.5)) & (residual > 2 * usual))
+    return (residual > np.log(1.5)) & (residual > 2 * usual)
+
+
+def load_faults(load: pd.Series) -> pd.Series:
+    """The readings that the past month makes impossible.
+
+    While a load stays far above zero, those are zeros, negative values and spikes. Once it nears zero,
+    only values of ten times its size are. Whether negative values are mere markers is judged on the whole file.
+    """
+    minutes = to_minutes(load.index)
+    hour = (minutes - minutes[0] + load.index[0].minute) // HOUR
+    size = load.abs().where(load != 0).groupby(hour).mean().shift().rolling(24 * 28, min_periods=48).quantile(0.9)
+    huge = load.abs() > 10 * size[hour].to_numpy()
+    positive = load.where(load > 0).groupby(hour).mean()
+    month = positive.shift().rolling(24 * 28, min_periods=12)
+    was_low = month.quantile(0.02) < NEAR_ZERO * month.median()
+    was_negative = (load < 0).cummax() & (load[load < 0].nunique() > _MOST_MARKERS)
+    is_net = was_low[hour].to_numpy() | was_negative
+    return huge | (~is_net & ((load <= 0) | _spikes(positive)[hour].to_numpy()))

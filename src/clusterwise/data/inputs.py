@@ -36,8 +36,9 @@ def read_input(kind: str, parameters: Mapping[str, Any], folder: Path | None = N
     get = parameters.get
     unit, form = get(f"{kind}_unit"), get(f"{kind}_format")
     if kind == "load":
-        weather = map(get, ("temperature", "temperature_unit", "temperature_format", "temperature_forecast"))
-        load = read_load(parameters[kind], get("load_timezone"), get("country"), unit, form, *weather)
+        temperature = map(get, ("temperature", "temperature_unit", "temperature_format", "temperature_forecast"))
+        series = (parameters[kind], get("load_timezone"), get("country"), unit, form)
+        load = read_load(*series, *temperature, weather=get("load_weather"), step=get("load_step_minutes") or 60)
         readings = {kind: load.reading} | ({"temperature": load.weather} if load.weather else {})
         return Input(load.reading, load.sources, readings, load=load)
     sources, meters = [locate(parameters[kind], kind)], None
@@ -56,5 +57,5 @@ def read_input(kind: str, parameters: Mapping[str, Any], folder: Path | None = N
     elif kind == "sales":
         reading = read_sales(sources[0], form, get("sales_period"), get("sales_drivers"), get("sales_groups"))
     else:
-        reading = read_temperature(sources[0], get("load_timezone"), unit, form)
+        reading = read_temperature(sources[0], get("load_timezone"), unit, form, get("load_weather") or ())
     return Input(reading, sources, {kind: reading}, meters=meters)

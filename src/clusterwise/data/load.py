@@ -1,43 +1,150 @@
-"""Hourly system load, with temperature and the operator's forecast where there are any."""
+"""The load of one system or of many feeders, with the weather and the operator's forecast where there are any."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from clusterwise.data.catalogue import Source, locate
-from clusterwise.data.clock import HOUR, local_days, regrid
+from clusterwise.data.clock import HOUR, local_days, regrid, step_of
 from clusterwise.data.gaps import SHORT_GAP_HOURS, carry_forward, load_faults, short_gaps
 from clusterwise.data.reading import Reading, read_source
-from clusterwise.errors import InputError
+from clusterwise.errors import InputError, suggest
 
 MIN_TRAINING_DAYS = 56
 MIN_TEST_DAYS = 7
+MOST_MISSING = 0.1  # a total counts as known while no more than this share of its feeders are missing
+_DAYS_AHEAD = 16  # room for the longest forecast
+_FURTHER = "weather: "  # before a user's column name, which could otherwise be one of ours
+
+
+def weather_columns(frame: pd.DataFrame) -> list[str]:
+    """The temperature and the further weather, as far as they hold any values."""
+    names = [name for name in frame if name == "temperature" or name.startswith(_FURTHER)]
+    return [name for name in names if frame[name].notna().any()]
+
+
+def by_the_hour(frame: pd.DataFrame) -> pd.DataFrame:
+    """A load's table with a row for each hour, counted from its first row."""
+    steps = HOUR // step_of(frame.index)
+    frame = frame.iloc[: len(frame) // steps * steps]
+    hours = frame.iloc[::steps].copy()
+    for name in frame.select_dtypes(float):
+        hours[name] = frame[name].to_numpy().reshape(-1, steps).mean(axis=1)
+    for name in frame.select_dtypes(bool):
+        hours[name] = frame[name].to_numpy().reshape(-1, steps).any(axis=1)
+    return hours
 
 
 @dataclass
 class Load:
-    """`frame` has load, filled, fault, temperature and operator, and may run on past the last load."""
+    """One series or many feeders. Their tables have load, filled, fault, operator and the weather, and run on ahead."""
 
-    frame: pd.DataFrame
     reading: Reading
-    weather: Reading | None
+    weather: Reading | None  # the temperature
     country: str | None
     sources: list[Source]
-    measured: pd.Series  # at the file's step, without faults; a net load keeps its negative readings here
+    loads: pd.DataFrame  # without faults, at the forecast's step; a column for each series that can be used
+    faults: pd.DataFrame
+    beside: dict[str, pd.DataFrame]  # each has one column for all series, or one for each
+    refused: dict[str, str]  # the other feeders, and why
+    measured: pd.Series  # the readings without faults, or their sum, at the file's step
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.loads)
+
+    def _table(self, load: pd.Series, fault: pd.Series, beside: dict[str, pd.Series]) -> pd.DataFrame:
+        filled = short_gaps(load.isna().to_numpy(), SHORT_GAP_HOURS * HOUR // step_of(load.index))
+        if filled.any():
+            load = load.mask(filled, carry_forward(load))
+        return pd.DataFrame({"load": load, "filled": filled, "fault": fault} | beside)
+
+    def series(self) -> Iterator[tuple[str, pd.DataFrame]]:
+        """Each series' name and table, made one at a time."""
+        for name in self.loads:
+            beside = {
+                kind: table.iloc[:, 0] if table.shape[1] == 1 else table.get(name, np.nan)
+                for kind, table in self.beside.items()
+            }
+            yield name, self._table(self.loads[name], self.faults[name], beside)
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """The hourly table of the one series, or of the feeders' total with their mean weather."""
+        total: Any = sum(carry_forward(load).bfill() for _, load in self.loads.items())
+        total = total.where(self.loads.isna().mean(axis=1) <= MOST_MISSING)
+        beside = {kind: table.mean(axis=1) for kind, table in self.beside.items()}
+        beside["operator"] = self.beside["operator"].sum(axis=1, skipna=False)
+        return by_the_hour(self._table(total, self.faults.any(axis=1), beside))
 
 
 def _on_earth(degrees: Any) -> Any:
     return degrees.where((degrees > -70) & (degrees < 200))  # the rest are markers such as -99
 
 
-def read_temperature(source: Source, timezone: str | None, unit: str | None = None, form: Any = None) -> Reading:
-    reading = read_source(source, "temperature", form, timezone=timezone, unit=unit)
+def read_temperature(
+    source: Source, timezone: str | None, unit: str | None = None, form: Any = None, weather: Sequence[str] = ()
+) -> Reading:
+    reading = read_source(source, "temperature", form, timezone=timezone, unit=unit, weather=list(weather))
     degrees = _on_earth(reading.frame)
     if degrees.isna().all(axis=None):
         raise InputError(f"{reading.files[0]}: no value is a temperature in °C or °F. Check the column.")
     return replace(reading, frame=degrees)
+
+
+def _at_step(reading: Reading, step: int) -> pd.DataFrame:
+    """The readings, at `step` minutes if they are coarser. Faults must be found before finer ones are averaged."""
+    own_step = step_of(reading.frame.index)
+    if step < HOUR and own_step > step:
+        raise InputError(f"{reading.files[0]}: has a reading every {own_step} minutes. Raise load_step_minutes.")
+    if own_step < step and step > 15:
+        reading.notes.append(
+            f"The file has a reading every {own_step} minutes, and is forecast "
+            f"{'by the hour' if step == HOUR else 'by the half-hour'}. Set load_step_minutes for a finer forecast."
+        )
+    return regrid(reading.frame, min(own_step, step), additive=False)
+
+
+def _usable(loads: pd.DataFrame, reading: Reading) -> tuple[pd.DataFrame, dict[str, str]]:
+    """The series that can be forecast, and why each other cannot."""
+    # Feeders are forecast from one moment, which is where the readings of most of them end.
+    ends = loads.apply(pd.Series.last_valid_index).dropna().sort_values()
+    if ends.empty:
+        raise InputError(f"{reading.files[0]}: no interval has all of its readings. Fill the gaps.")
+    last = ends.iloc[len(ends) // 2]
+    if ends.iloc[-1] > last:
+        reading.notes.append(f"Most feeders end at {last:%Y-%m-%d %H:%M}, so later readings were left out.")
+    refused = dict(reading.refused)
+    days = loads[:last].count() * step_of(loads.index) // (24 * HOUR)
+    for name in loads:
+        if days[name] < min(MIN_TRAINING_DAYS + 2 * MIN_TEST_DAYS, days.max() / 2):
+            refused[name] = f"it has only {days[name]} days of usable readings."
+        elif loads[name][last - pd.Timedelta(hours=SHORT_GAP_HOURS) : last].isna().all():
+            refused[name] = f"it has no reading in the hours up to {last:%Y-%m-%d %H:%M}, where the others end."
+    return loads.loc[:last, [name for name in loads if name not in refused]], refused
+
+
+def _on_index(reading: Reading, index: pd.DatetimeIndex) -> pd.DataFrame:
+    step = step_of(index)
+    table = regrid(reading.frame, step, additive=False)
+    return table.reindex(index, method="nearest", tolerance=pd.Timedelta(minutes=step / 2))
+
+
+def _weather(past: Reading, outlook: Reading | None, index: pd.DatetimeIndex, last: pd.Timestamp) -> pd.DataFrame:
+    """One kind of weather, with its outlook after the `last` load. Short gaps hold the value before them."""
+    table = _on_index(past, index)
+    if outlook:
+        ahead = _on_index(outlook, index)[index > last]
+        if ahead.shape[1] == 1:
+            ahead = pd.DataFrame(dict.fromkeys(table, ahead.iloc[:, 0]))
+        table.update(ahead)
+    gaps = short_gaps(table.isna().to_numpy(), SHORT_GAP_HOURS * HOUR // step_of(index))
+    return table.mask(gaps, table.ffill())
 
 
 def read_load(
@@ -50,78 +157,74 @@ def read_load(
     temperature_unit: str | None = None,
     temperature_format: Any = None,
     temperature_forecast: Any = None,
+    *,
+    weather: list[str] | None = None,
+    step: int = HOUR,
 ) -> Load:
     sources = [locate(load, "load")]
     settings = sources[0].settings
-    degrees_in = temperature_unit or settings.get("temperature_unit")
-    reading = read_source(sources[0], "load", load_format, timezone=timezone, unit=unit, temperature_unit=degrees_in)
-    timezone = str(reading.frame.index.tz)
-    values = reading.frame["load"]
-    if (values <= 0).sum() > values.count() / 2:
-        raise InputError(f"{reading.files[0]}: most values are zero or negative. Check the column, or use `meters`.")
-    fine = reading.frame
-    if reading.file_step < HOUR:  # a fault must not be averaged into its hour
-        fine = fine.mask(values <= 0, axis=0)
-    raw = regrid(fine, HOUR, additive=False)["load"]
-    fault = load_faults(raw)
-    measured = values.mask(fault.reindex(values.index, method="ffill", fill_value=True) | (values <= 0))
-    if values[values < 0].nunique() > 10:  # markers of missing values are few
-        measured = values
-        reading.notes.append(
-            f"This is a net load, with {(values < 0).sum():,} readings below zero. The models take only load above "
-            "zero, so they leave those out, and will forecast too much at such times."
-        )
-    elif removed := values.count() - measured.count():
-        reading.notes.append(f"Removed {removed:,} readings as faults: zeros, negative values or spikes.")
-    clean = raw.mask(fault)
-    clean = clean[clean.first_valid_index() : clean.last_valid_index()]
-    filled = short_gaps(clean.isna().to_numpy(), SHORT_GAP_HOURS)
-    parts = {"load": clean.mask(filled, carry_forward(clean)), "filled": pd.Series(filled, clean.index)}
-    if filled.any():
-        reading.notes.append(f"Filled {filled.sum():,} hours of load from earlier ones.")
+    further = settings.get("load_weather", []) if weather is None else weather
+    units: dict[str, Any] = {"unit": unit, "temperature_unit": temperature_unit or settings.get("temperature_unit")}
+    reading = read_source(sources[0], "load", load_format, timezone=timezone, weather=further, **units)
+    values = _at_step(reading, step)
+    faults = values.apply(load_faults)
+    if (faults.sum() >= values.count() / 2).all():
+        raise InputError(f"{reading.files[0]}: most values are zero or impossible. Check the column, or use `meters`.")
+    if removed := faults.sum().sum():
+        reading.notes.append(f"Removed {removed:,} readings as faults: outage zeros, markers such as -9999, or spikes.")
+    values = values.mask(faults)
+    loads, refused = _usable(regrid(values, step, additive=False), reading)
+    first, last = loads.first_valid_index(), loads.last_valid_index()
+    start = first - pd.Timedelta(minutes=first.minute // step * step)  # so that the steps make up whole hours
+    index = pd.date_range(start, last + pd.Timedelta(days=_DAYS_AHEAD), freq=f"{step}min", name="time")
+    if filled := short_gaps(loads.isna().to_numpy(), SHORT_GAP_HOURS * HOUR // step).sum():
+        reading.notes.append(f"Filled {filled * step / HOUR:,g} hours of load from earlier ones.")
 
-    weather = reading.beside.get("temperature")
+    past = dict(reading.beside)
+    outlook: dict[str, Reading] = {}
+    unused = [] if sources[0].reader else list(reading.unused)  # a published table may hold other systems
     temperature = settings.get("temperature") if temperature is None else temperature
-    if temperature is not None:
-        sources.append(locate(temperature, "temperature"))
-        weather = read_temperature(sources[-1], timezone, temperature_unit, temperature_format)
-        reading.notes += [f"Temperature: {note}" for note in weather.notes]
-    outlook = None
-    if temperature_forecast is not None:
-        sources.append(locate(temperature_forecast, "temperature"))
-        outlook = read_temperature(sources[-1], timezone, temperature_unit, temperature_format)
-        if weather is None or outlook.unit != weather.unit:
-            raise InputError(f"{outlook.files[0]}: needs past temperatures in the same unit. Set temperature.")
+    for name, found in ((temperature, past), (temperature_forecast, outlook)):
+        if name is not None:
+            sources.append(locate(name, "temperature"))
+            file = read_temperature(sources[-1], str(index.tz), temperature_unit, temperature_format, further)
+            found |= file.beside | {"temperature": file}
+            unused += file.unused
+            reading.notes += [f"Temperature: {note}" for note in file.notes]
+    if unused:
+        reading.notes.append(f"Left out {', '.join(dict.fromkeys(unused))}. Name any that is weather in load_weather.")
+    if absent := [name for name in further if name not in past]:
+        raise InputError(f"load_weather: no file of the past has a column {absent[0]!r}. {suggest(absent[0], unused)}")
+    if outlook and ("temperature" not in past or outlook["temperature"].unit != past["temperature"].unit):
+        raise InputError(f"{sources[-1].name}: needs past temperatures in the same unit. Set temperature.")
 
-    hours = pd.date_range(clean.index[0], clean.index[-1] + pd.Timedelta(hours=72), freq="h", name="time")
-    frame = pd.DataFrame(parts).assign(fault=fault).reindex(hours)
-    frame[["filled", "fault"]] = frame[["filled", "fault"]].eq(True)
-
-    def on_hours(other: Reading | None) -> pd.Series:
-        if other is None:
-            return pd.Series(float("nan"), hours)
-        hourly = regrid(other.frame, HOUR, additive=False).iloc[:, 0]
-        return hourly.reindex(hours, method="nearest", tolerance="30min")
-
-    operator = reading.beside.get("forecast")
-    frame["operator"] = on_hours(operator and replace(operator, frame=operator.frame.where(operator.frame > 0)))
-    degrees = _on_earth(on_hours(weather))
-    degrees = degrees.mask((hours > clean.index[-1]) & on_hours(outlook).notna(), on_hours(outlook))
-    frame["temperature"] = degrees.mask(short_gaps(degrees.isna().to_numpy(), SHORT_GAP_HOURS), degrees.ffill())
-    if weather and frame["temperature"][: clean.index[-1]].isna().mean() > 0.5:
-        raise InputError(
-            f"{weather.files[0]}: has temperatures for less than half of the load's hours "
-            f"({clean.index[0]:%Y-%m-%d} to {clean.index[-1]:%Y-%m-%d}). Give a longer series, or none."
-        )
-    return Load(frame, reading, weather, country or settings.get("country") or reading.country, sources, measured)
+    beside = dict.fromkeys(("operator", "temperature"), pd.DataFrame(np.nan, index, ["none"]))
+    if "forecast" in past:
+        beside["operator"] = _on_index(past["forecast"], index).replace(0, np.nan)
+    if "temperature" in past:
+        past["temperature"] = replace(past["temperature"], frame=_on_earth(past["temperature"].frame))
+    for name in [name for name in dict.fromkeys(["temperature", *further]) if name in past]:
+        table = _weather(past[name], outlook.get(name), index, last)
+        if table[:last].isna().all(axis=1).mean() > 0.5:
+            raise InputError(
+                f"{past[name].files[0]}: has {name} for less than half of the load's hours "
+                f"({first:%Y-%m-%d} to {last:%Y-%m-%d}). Give a longer series, or none."
+            )
+        beside[name if name == "temperature" else _FURTHER + name] = table
+    country = country or settings.get("country") or reading.country
+    faults = regrid(faults.astype(float), step, additive=False).reindex(index) > 0
+    measured = values.sum(axis=1, min_count=1)
+    loads = loads.reindex(index)
+    return Load(reading, past.get("temperature"), country, sources, loads, faults, beside, refused, measured)
 
 
 def split_periods(load: pd.Series, test_start: date | str | None, test_end: date | str | None) -> pd.Series:
-    """Label each hour of a load training, validation, test or later. Validation ends where the test starts."""
+    """Label each row of a load training, validation, test or later. Validation ends where the test starts."""
     days = local_days(load.index)
     known = days[load.notna()]
     year = pd.DateOffset(years=1)
     day = pd.Timedelta(days=1)
+    per_day = 24 * HOUR // step_of(load.index)
     end = min(known[-1], pd.Timestamp(test_end or known[-1])) + day
 
     def last_part(until: pd.Timestamp) -> pd.Timestamp:
@@ -130,8 +233,8 @@ def split_periods(load: pd.Series, test_start: date | str | None, test_end: date
         return (until - (until - known[0]) / 5).floor("D")
 
     start = pd.Timestamp(test_start) if test_start else last_part(end)
-    before = round((known < start).sum() / 24)
-    during = round(((known >= start) & (known < end)).sum() / 24)
+    before = round((known < start).sum() / per_day)
+    during = round(((known >= start) & (known < end)).sum() / per_day)
     if before < MIN_TRAINING_DAYS or during < MIN_TEST_DAYS:
         raise InputError(
             f"load: {before} days of readings lie before the test start ({start:%Y-%m-%d}) and {during} from it on. "

@@ -8,11 +8,13 @@ from clusterwise.data.load import split_periods
 __getattr__, __dir__, _lazy_names = lazy_loader.attach(
     __name__,
     submod_attrs={
-        "backtest": ["Backtest", "forecast_ahead"],
+        "ahead": ["each_series", "forecast_ahead"],
+        "backtest": ["Backtest"],
         "inputs": ["Task"],
         "paper": ["PaperExperiment"],
         "process": ["HourlyProcess", "HourlyRidge"],
         "rivals": ["Baseline", "Chronos", "Mstl"],
+        "scale": ["ErrorMeasure"],
     },
 )
 __all__ = ["is_holiday", "split_periods"]

@@ -1,7 +1,7 @@
-"""Rolling backtests of any load model, and the forecast past the last reading.
+"""Rolling backtests of any load model.
 
 A model is a scikit-learn regressor, or any object with `rolling_forecast(backtest, rows)`. Either gives the
-change in level from the last known hour; see `inputs`.
+change in level from the last known hour, for each hour or for each step in it; see `inputs`.
 """
 
 from collections.abc import Iterator, Mapping
@@ -10,15 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clusterwise.data.clock import HOUR, step_of
 from clusterwise.errors import InputError
-from clusterwise.load.inputs import LoadInputs, Task
-from clusterwise.load.intervals import adaptive_widths
+from clusterwise.load.inputs import LoadInputs, Task, observed_load
+from clusterwise.load.intervals import with_intervals
 
 Model = Any  # as the docstring above describes
-LEVELS = (50, 80, 90)
 HISTORY_HOURS = 4 * 8760 + 24 * 9  # older years cost time and add little
-_CALIBRATION_DAYS = 120
-_FEWEST_DAYS = 14
+_FEWEST_DAYS = 10
 
 
 class Backtest:
@@ -28,19 +27,26 @@ class Backtest:
     """
 
     def __init__(self, frame: pd.DataFrame, country: str | None, task: Task, refit_days: int = 0) -> None:
-        tested = np.flatnonzero(frame["period"] == "test")
-        frame = frame.iloc[max(0, tested[0] - HISTORY_HOURS) : tested[-1] + 1]
-        self.inputs = LoadInputs(frame, country, task)
+        per_hour = HOUR // step_of(frame.index)
+        tested = np.flatnonzero(frame["period"].iloc[::per_hour] == "test")
+        first = max(0, tested[0] - HISTORY_HOURS)
+        frame = frame.iloc[first * per_hour : (tested[-1] + 1) * per_hour]
+        past_hours = tested[0] - first - 24 * (task.days + 1)  # all known when the first test forecast is issued
+        too_few = InputError(
+            f"load: gaps leave too few hours to learn from or to test on ({task}). "
+            "Give more readings, move test_start, or lower load_days."
+        )
+        if frame["load"].iloc[: max(0, past_hours) * per_hour].count() < 24 * _FEWEST_DAYS * 2 * per_hour:
+            raise too_few
+        self.inputs = inputs = LoadInputs(frame, country, task, past_hours)
         self.refit_days = refit_days
         self.shared: dict[Any, Any] = {}  # work that one model has done and another can use
-        period = frame["period"].to_numpy()[self.inputs.target]
-        self.validation = period == "validation"
-        self.test = period == "test"
-        if not self.test.any() or self.known_before(self.validation | self.test).sum() < 24 * _FEWEST_DAYS:
-            raise InputError(
-                f"load: gaps leave too few hours to learn from or to test on ({task}). "
-                "Fill the gaps, or move test_start."
-            )
+        period = inputs.frame["period"]
+        self.validation = (period == "validation").to_numpy()[inputs.target]
+        self.test = (period == "test").to_numpy()[inputs.target]
+        furthest = inputs.lead_day == task.days - 1
+        if not self.test.any() or (self.known_before(self.validation | self.test) & furthest).sum() < 24 * _FEWEST_DAYS:
+            raise too_few
 
     def rows(self, period: str) -> np.ndarray:
         return {"validation": self.validation, "test": self.test}[period]
@@ -84,55 +90,35 @@ class Backtest:
             forecast[stretch] += np.ravel(fitted.predict(inputs.X[stretch]))
         return forecast[rows]
 
-    def _table(self, rows: np.ndarray) -> pd.DataFrame:
+    def table(self, models: Mapping[str, Model], rows: np.ndarray) -> pd.DataFrame:
+        """`time`, `issued`, `lead_day` and `actual` for each step of `rows`, and a column of loads for each model."""
         inputs = self.inputs
-        time, issued = inputs.index[inputs.target[rows]], inputs.index[inputs.origin[rows]]
-        return pd.DataFrame({"time": time, "issued": issued, "actual": inputs.actual[rows]})
+        steps = inputs.steps
+        targets = np.arange(len(steps)).reshape(-1, inputs.per_hour)[inputs.target[rows]].ravel()
+        table = {
+            "time": steps.index[targets],
+            "issued": inputs.index[inputs.origin[rows].repeat(inputs.per_hour)],
+            "lead_day": inputs.lead_day[rows].repeat(inputs.per_hour) + 1,
+            "actual": observed_load(steps).to_numpy()[targets],
+        }
+        for name, model in models.items():
+            change = self.changes(model, rows)
+            if change.ndim == 1:
+                change = inputs.spread(change, rows)
+            table[name] = inputs.scale.load(inputs.last[rows, None] + change).ravel()
+        return pd.DataFrame(table)
 
     def forecasts(self, models: Mapping[str, Model], period: str = "test") -> pd.DataFrame:
-        """`time`, `issued` and `actual` for each forecast of the period, and a column of loads for each model."""
-        rows = self.rows(period)
-        loads = {name: np.exp(self.inputs.last[rows] + self.changes(model, rows)) for name, model in models.items()}
-        return self._table(rows).join(pd.DataFrame(loads))
+        """The `table` of a period."""
+        return self.table(models, self.rows(period))
+
+    def calibrated(self, model: Model) -> pd.DataFrame:
+        """The `forecast` with its intervals, through the validation period, which calibrates them, and the `test`."""
+        rows = self.validation | self.test
+        table = self.table({"forecast": model}, rows).assign(test=self.test[rows].repeat(self.inputs.per_hour))
+        return with_intervals(table, self.inputs.scale)
 
     def with_intervals(self, model: Model) -> pd.DataFrame:
-        """The test forecasts with their intervals. The model runs through the validation period to calibrate them."""
-        inputs = self.inputs
-        rows = self.validation | self.test
-        change = self.changes(model, rows)
-        coverages = tuple(level / 100 for level in LEVELS)
-        errors = inputs.y[rows] - change
-        widths = adaptive_widths(errors, inputs.origin[rows], inputs.target[rows], inputs.hour[rows], coverages)
-        table = self._table(rows).assign(forecast=np.exp(inputs.last[rows] + change))
-        for level, width in zip(LEVELS, widths.T, strict=True):
-            table[f"lower_{level}"] = table["forecast"] * np.exp(-width)
-            table[f"upper_{level}"] = table["forecast"] * np.exp(width)
-        return table[self.test[rows]].reset_index(drop=True)
-
-
-def _forecast_from(frame: pd.DataFrame, country: str | None, model: Model, origin: int, next_day: bool) -> pd.DataFrame:
-    issue_time = f"{frame.index[origin].hour:02}:00"
-    origins, targets = Task("day", issue_time, next_day=next_day).rows(frame.index)
-    wanted = targets[origins == origin]
-    given = frame["temperature"].iloc[origin : wanted[-1] + 1].notna().all()
-    calibration = origin - min(24 * _CALIBRATION_DAYS, origin // 4)
-    period = np.where(np.arange(len(frame)) < calibration, "training", "validation")
-    period[wanted] = "test"
-    task = Task("day", issue_time, "observed" if given else "none", next_day)
-    table = Backtest(frame.assign(period=period), country, task).with_intervals(model)
-    return table[table["issued"] == frame.index[origin]].assign(weather="given" if given else "none")
-
-
-def forecast_ahead(frame: pd.DataFrame, country: str | None, model: Model, next_day: bool = False) -> pd.DataFrame:
-    """The load in the 24 hours after the last reading, with intervals; with `next_day`, to the end of tomorrow.
-
-    The model is trained for the hour at which the readings end. It uses future temperatures if `frame` has
-    them for every hour forecast, and the `weather` column says so.
-    """
-    origin = frame.index.get_loc(frame["load"].last_valid_index()) + 1
-    if frame["temperature"].iloc[origin - 48 : origin].isna().all():
-        frame = frame.assign(temperature=np.nan)
-    tables = [_forecast_from(frame, country, model, origin, next_day=False)]
-    if next_day:
-        tables.append(_forecast_from(frame, country, model, origin, next_day=True))
-    return pd.concat(tables).drop_duplicates("time").drop(columns="actual").reset_index(drop=True)
+        """The test forecasts with their intervals."""
+        table = self.calibrated(model)
+        return table[table.pop("test")].reset_index(drop=True)

@@ -1,7 +1,7 @@
 """What is known about each forecast hour at its issue time.
 
 Everything is built from positions in one hourly frame. `origin` is the first hour that is still unknown, and
-`target` is the hour forecast. A `level` is the logarithm of a load. A `path` is the change in level over the same
+`target` is the hour forecast. A `level` is a load on the model's `Scale`. A `path` is the change in level over the same
 stretch of the clock as from the last known hour to the target, on an earlier day.
 """
 
@@ -10,14 +10,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from clusterwise.data.calendar import is_holiday, occasions
-from clusterwise.data.clock import DAY, local_days, to_minutes
+from clusterwise.data.clock import DAY, HOUR, local_days, step_of, to_minutes
 from clusterwise.data.gaps import SHORT_GAP_HOURS, carry_forward
+from clusterwise.data.load import by_the_hour, weather_columns
+from clusterwise.load.scale import Scale
+from clusterwise.load.weather import ridge, weather_effect
 
 WARM_UP_HOURS = 24 * 8 + 2  # the inputs reach back a week and a day
 _AGES = np.arange(1, 29)[:, None]  # days like the target's are sought in the last four weeks
 _MONDAY, _FRIDAY, _SATURDAY, _SUNDAY = 0, 4, 5, 6
+_PENALTY = 30  # of the correction's ridge regression, worth so many rows
 _KINDS = ("working day", "Saturday", "Sunday or holiday")
 
 Groups = dict[str, dict[str, Any]]  # the columns of each named group of inputs
@@ -27,35 +32,42 @@ Groups = dict[str, dict[str, Any]]  # the columns of each named group of inputs
 class Task:
     """Which load is forecast, when, and with which weather.
 
-    The "hour" horizon is the next hour. The "day" horizon is issued daily at `issue_time`, for the next
-    24 hours or, with `next_day`, for the next calendar day. `weather` is "observed" or "none".
+    The "hour" horizon is the next hour. The "day" horizon is issued daily at `issue_time`, for `days` times
+    24 hours or, with `next_day`, for that many calendar days from tomorrow. `weather` is "observed" or "none".
     """
 
     horizon: str = "hour"
     issue_time: str = ""
     weather: str = "observed"
     next_day: bool = False
+    days: int = 1
 
     @property
     def timing(self) -> str:
         return f"day ahead from {self.issue_time}" if self.horizon == "day" else "hour ahead"
 
     def __str__(self) -> str:
-        return f"{self.timing}, {'observed temperature' if self.weather == 'observed' else 'no future weather'}"
+        return f"{self.timing}, {'observed weather' if self.weather == 'observed' else 'no future weather'}"
 
-    def rows(self, index: pd.DatetimeIndex) -> tuple[np.ndarray, np.ndarray]:
-        """The origin and the target of every forecast."""
+    def rows(self, index: pd.DatetimeIndex) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The origin, the target and the day of lead, from 0, of every forecast."""
         origin = target = np.arange(len(index))
+        lead_day = np.zeros(len(index), int)
         if self.horizon == "day":
             days = local_days(index)
             issues = pd.Series(origin, days)[index.hour >= int(self.issue_time[:2])].groupby(level=0).min()
             if self.next_day:
-                origin = issues.reindex(days - pd.Timedelta(days=1), fill_value=0).to_numpy()
+                target = np.tile(target, self.days)
+                lead_day = np.arange(self.days).repeat(len(index))
+                origin = issues.reindex(days[target] - pd.to_timedelta(lead_day + 1, "D"), fill_value=0).to_numpy()
             else:
-                origin = issues.to_numpy().repeat(24)
-                target = origin + np.tile(np.arange(24), len(issues))
-        keep = (origin >= WARM_UP_HOURS) & (target < len(index))
-        return origin[keep], target[keep]
+                lead = np.tile(np.arange(24 * self.days), len(issues))
+                origin = issues.to_numpy().repeat(24 * self.days)
+                target = origin + lead
+                lead_day = lead // 24
+        order = np.lexsort((target, origin))
+        order = order[((origin >= WARM_UP_HOURS) & (target < len(index)))[order]]
+        return origin[order], target[order], lead_day[order]
 
 
 def observed_load(frame: pd.DataFrame) -> pd.Series:
@@ -63,55 +75,140 @@ def observed_load(frame: pd.DataFrame) -> pd.Series:
     return frame["load"].mask(frame["filled"])
 
 
-def _trailing_mean(values: np.ndarray, hours: int) -> np.ndarray:
+def _trailing_mean(values: Any, hours: int) -> np.ndarray:
     return pd.Series(values).rolling(hours, min_periods=1).mean().to_numpy()
 
 
+def _shares(weights: np.ndarray) -> np.ndarray:
+    """Weights over four weeks that add up to one. Where no day has any, the seventh stands in."""
+    weights = weights + 1e-6 * (_AGES == 7)
+    return weights / weights.sum(axis=0)
+
+
 def _mean_over_days(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """A weighted mean over the last four weeks. Where no day has any weight, the day a week ago stands in."""
-    return np.average(values, axis=0, weights=weights + 1e-6 * (_AGES == 7))
+    return (values * _shares(weights)).sum(axis=0)
 
 
 class LoadInputs:
     """Inputs `X` and target `y`, the change in level from the last known hour, for pairs of origin and target.
 
-    `group` gives each column's group, and `calendar` lists the columns that need no scaling.
+    `steps` is a load's table at a step of an hour or less. The scale and the weather's effect are learnt from its
+    first `past_hours`. `group` gives each column's group, and `calendar` lists the columns that need no scaling.
     """
 
-    def __init__(self, frame: pd.DataFrame, country: str | None, task: Task) -> None:
-        self.frame = frame
+    def __init__(self, steps: pd.DataFrame, country: str | None, task: Task, past_hours: int) -> None:
+        self.frame = frame = by_the_hour(steps)
         self.index = frame.index
         self.country = country
         self.task = task
+        self.per_hour = HOUR // step_of(steps.index)
+        self.steps = steps.iloc[: len(frame) * self.per_hour]
         self.observed = observed = observed_load(frame)
-        origin, target = task.rows(self.index)
+        origin, target, lead_day = task.rows(self.index)
         # No forecast is issued from inside a long gap, or before a week of history exists.
-        issued = observed.ffill(limit=SHORT_GAP_HOURS).notna().to_numpy()[origin - 1]
+        has_reading = self.by_step(observed_load(self.steps).notna()).any(axis=1)
+        issued = _trailing_mean(has_reading, SHORT_GAP_HOURS + 1)[origin - 1] > 0
         issued &= origin >= observed.notna().argmax() + WARM_UP_HOURS
         self.origin = origin[issued]
         self.target = target[issued]
-        self.level = np.log(carry_forward(observed).bfill().to_numpy())
+        self.lead_day = lead_day[issued]
+        self.scale = Scale(observed.iloc[:past_hours])
+        loads = self.by_step(carry_forward(observed_load(self.steps)).bfill())
+        self.step_level = self.scale.level(loads)
+        self.level = self.scale.level(loads.mean(axis=1))
         self.last = self.level[self.origin - 1]
-        self.actual = observed.to_numpy()[self.target]
-        self.y = np.log(self.actual) - self.last
+        self.y = self.scale.level(observed.to_numpy()[self.target]) - self.last
         self.hour = self.index.hour.to_numpy()[self.target]
 
         # Earlier days are counted on the local clock, so that lags keep step with people across clock changes.
         clock = np.maximum.accumulate(to_minutes(self.index.tz_localize(None)))
-        self._days_before = np.searchsorted(clock, clock - np.arange(len(_AGES) + 2)[:, None] * DAY)
+        self._days_before = np.searchsorted(clock, clock - np.arange(len(_AGES) + task.days + 1)[:, None] * DAY)
         days = local_days(self.index)
         self._kind = np.select(
             [is_holiday(days, country) | (days.day_of_week == _SUNDAY), days.day_of_week == _SATURDAY], [2, 1]
         )
-        self.occasion = occasions(days, country)[self.target]
+        number, dates = pd.factorize(days)
+        self.occasion = occasions(dates, country)[number[self.target]]
+
+        self._ages = _AGES + self.lead_day  # of the four weeks of days that are known at the origin
+        self._ends = self.known_day(self._ages)
+        every_hour = np.arange(len(frame))
+        usual = self._averager(self._days_before[_AGES.ravel()], every_hour, 0.87)
+        self._usual_at_target = self._averager(self._ends, self.target, 0.92)
+
+        weather = frame[weather_columns(frame)]
+        further = weather.drop(columns="temperature", errors="ignore")
+        has_further = task.weather == "observed" and not further.empty
+        self._effect = np.zeros(len(frame))
+        if has_further:
+            past = (every_hour < past_hours) & (every_hour > observed.notna().argmax() + WARM_UP_HOURS)
+            self._effect = weather_effect(weather, self.level, usual, past & observed.notna().to_numpy())
+        self._calm = self.level - self._effect  # what the earlier days say is not muddled by their weather
+        self._anomaly = self._calm - usual @ self._calm
 
         calendar = self._calendar() | self._holidays()
-        groups = {"hour": {"hour": self.hour}} | self._recent() | self._paths() | self._anomalies() | calendar
-        if frame["temperature"].notna().any():
-            groups |= self._weather()
+        groups: Groups = {"position": {"hour": self.hour, "day of lead": self.lead_day}}
+        groups |= self._recent() | self._paths() | self._anomalies() | calendar
+        self.regime = "none"  # which of the kernel's tables suits these inputs
+        if "temperature" in weather:
+            groups |= self._temperature()
+            self.regime = "observed" if task.weather == "observed" else "past"
+        if has_further:
+            groups |= self._further_weather(further)
+        if has_further or self.scale.is_linear:
+            self.regime = "feeder"
+            correction = self._correction(groups, (self.target < past_hours) & ~np.isnan(self.y))
+            groups["usual path"]["usual path"] += correction
+            groups["correction"] = {"correction": correction}
         self.X = pd.DataFrame({name: values for group in groups.values() for name, values in group.items()}, dtype="f4")
+        self.values = np.ascontiguousarray(self.X)  # quick to take rows from
         self.group = pd.Series({name: group for group, columns in groups.items() for name in columns})
         self.calendar = self.group.index[self.group.isin(calendar)]
+
+    def by_step(self, values: pd.Series) -> np.ndarray:
+        """A column of `steps`, as hours by the steps within them."""
+        return values.to_numpy().reshape(-1, self.per_hour)
+
+    def _averager(self, earlier: np.ndarray, hours: np.ndarray, memory: float) -> sparse.sparray:
+        """The matrix that averages a series over those `earlier` days that are of the same kind as each of `hours`."""
+        shares = _shares(((self._kind[earlier] == self._kind[hours]) & (earlier > 0)) * memory**_AGES)
+        starts = len(_AGES) * np.arange(len(hours) + 1)
+        return sparse.csr_array((shares.T.ravel(), earlier.T.ravel(), starts), (len(hours), len(self.index)))
+
+    def _correction(self, paths: Groups, past: np.ndarray) -> np.ndarray:
+        """What to add to the usual path, by one ridge regression over all the `past` rows of each day of lead.
+
+        A feeder's last hour is a noisy start, and its history is often too short for each hour to learn that alone.
+        """
+        now = self.origin - 1
+        usual_path = paths["usual path"]["usual path"]
+        effect = self._effect[self.target]
+        guesses = [self._usual_at_target @ self._calm + effect - self.last, *paths["other usual paths"].values()]
+        columns = [guess - usual_path for guess in guesses]
+        columns += [_trailing_mean(self._anomaly, hours)[now] for hours in (1, 4, 24, 168)]
+        columns += [self._anomaly[self._ends[0]], effect - self._usual_at_target @ self._effect]
+        lasting = np.column_stack(columns)
+        X = np.hstack([lasting, lasting * np.exp(-(self.target - now) / 4)[:, None]])
+        correction = np.zeros(len(X))
+        for day in range(self.task.days):
+            rows = self.lead_day == day
+            known = X[rows & past]
+            penalty = _PENALTY * (known**2).sum(axis=0) / max(1, len(known)) + 1e-12
+            correction[rows] = X[rows] @ ridge(known, (self.y - usual_path)[rows & past], penalty)
+        return correction
+
+    def spread(self, change: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Hourly changes as rows by steps: the usual curve, plus the departures from it, smoothed across the hours."""
+        if self.per_hour == 1:
+            return change[:, None]
+        usual = (self._usual_at_target @ self.step_level)[rows]
+        departure = pd.Series(self.last[rows] + change - usual.mean(axis=1))
+        in_issue = departure.groupby(self.origin[rows])
+        before = in_issue.shift(1).fillna(departure)
+        after = in_issue.shift(-1).fillna(departure)
+        middle = (before + 2 * departure + after).to_numpy() / 4
+        offsets = (np.arange(self.per_hour) + 0.5) / self.per_hour - 0.5
+        return usual + (middle - self.last[rows])[:, None] + np.outer((after - before) / 2, offsets)
 
     def known_day(self, days: Any) -> np.ndarray:
         """The target's hour `days` earlier, or one more day back where that is not yet known."""
@@ -120,39 +217,43 @@ class LoadInputs:
         return np.where(earlier < self.origin, earlier, further)
 
     def _recent(self) -> Groups:
-        level = self.level
+        level = self._calm
         now = self.origin - 1
-        means = {hours: _trailing_mean(level, hours)[now] - self.last for hours in (24, 168, 672, 8760)}
+        means = {hours: _trailing_mean(level, hours)[now] - level[now] for hours in (24, 168, 672, 8760)}
         return {
             "last change": {"last change": level[now] - level[now - 1]},
             "changes": {f"change {k}h ago": level[now - k] - level[now - k - 1] for k in range(1, 6)},
-            "levels": {f"level {k}h ago": level[now - k] - self.last for k in (8, 11, 14, 17, 20)},
+            "levels": {f"level {k}h ago": level[now - k] - level[now] for k in (8, 11, 14, 17, 20)},
             "means": {"mean of a day": means[24], "mean of a week": means[168], "trend": means[168] - means[672]},
             "level in the year": {"level in the year": -means[8760]},
         }
 
     def _paths(self) -> Groups:
-        level = self.level
+        level = self._calm
         now = self.origin - 1
-        ends = self.known_day(_AGES)
+        ends = self._ends
         starts = np.maximum(ends - (self.target - now), 0)
-        paths = level[ends] - level[starts]
+        paths = level[ends] - level[starts] + self._effect[self.target] - self._effect[now]
         off = self._kind > 0
         alike = (off[ends] == off[self.target]) & (off[starts] == off[now]) & (starts > 0)
 
+        def at(age: int) -> tuple[np.ndarray, np.ndarray]:
+            """Where that day is among the known ones. Further ahead, the same weekday of an earlier week stands in."""
+            return (age - 1 - self.lead_day) % 7 if age > 2 else np.full(len(now), age - 1), np.arange(len(now))
+
         def day(age: int) -> dict[str, np.ndarray]:
-            return {f"path {age}d ago": paths[age - 1], f"start {age}d ago": level[starts[age - 1]] - self.last}
+            return {f"path {age}d ago": paths[at(age)], f"start {age}d ago": level[starts[at(age)]] - level[now]}
 
         around = {}
         for age in (1, 2, 7):
-            start, end = starts[age - 1], ends[age - 1]
+            start, end = starts[at(age)], ends[at(age)]
             around[f"change after path {age}d ago"] = level[np.minimum(end + 1, now)] - level[end]
             around[f"change before path {age}d ago"] = level[start] - level[np.maximum(start - 1, 0)]
         return {
             "usual path": {"usual path": _mean_over_days(paths, alike * 0.9**_AGES)},
             "other usual paths": {
                 "recent path": _mean_over_days(paths, alike * 0.6**_AGES),
-                "weekday's path": _mean_over_days(paths, alike * (_AGES % 7 == 0)),
+                "weekday's path": _mean_over_days(paths, alike * (self._ages % 7 == 0)),
             },
             "yesterday": day(1),
             "last week": day(7),
@@ -162,16 +263,14 @@ class LoadInputs:
 
     def _anomalies(self) -> Groups:
         """How the known hours differ from the same hours on earlier days of the same kind."""
-        earlier = self._days_before[_AGES.ravel()]
-        alike = (self._kind[earlier] == self._kind) & (earlier > 0)
-        anomaly = self.level - _mean_over_days(self.level[earlier], alike * 0.87**_AGES)
+        anomaly = self._anomaly
         now = self.origin - 1
         blocks = _trailing_mean(anomaly, 4)
         return {
             "anomaly": {"anomaly": anomaly[now]},
             "anomaly changes": {f"anomaly change {k}h ago": anomaly[now - k] - anomaly[now - k - 1] for k in range(4)},
             "earlier anomalies": {f"anomaly {k}h ago": blocks[now - k] - anomaly[now] for k in range(4, 25, 4)},
-            "yesterday's anomaly": {"anomaly a day ago": anomaly[self.known_day(1)] - anomaly[now]},
+            "yesterday's anomaly": {"anomaly a day ago": anomaly[self._ends[0]] - anomaly[now]},
         }
 
     def _calendar(self) -> Groups:
@@ -196,9 +295,11 @@ class LoadInputs:
         }
 
     def _holidays(self) -> Groups:
-        days = local_days(self.index[self.target])
+        number, dates = pd.factorize(local_days(self.index))
+        day = number[self.target]
+        days = dates[day]
         weekday = days.day_of_week.to_numpy()
-        holiday = {shift: is_holiday(days + pd.Timedelta(days=shift), self.country) for shift in (-7, -2, -1, 0, 1)}
+        holiday = {k: is_holiday(dates + pd.Timedelta(days=k), self.country)[day] for k in (-7, -2, -1, 0, 1)}
         lost_work = {shift: holiday[shift] & ((weekday + shift) % 7 < _SATURDAY) for shift in holiday}
         working = self._kind[self.target] == 0
         bridge = (holiday[-1] & (weekday == _FRIDAY)) | (holiday[1] & (weekday == _MONDAY)) | (holiday[-1] & holiday[1])
@@ -210,7 +311,7 @@ class LoadInputs:
             "turn of the year": {"turn of the year": turn, "work at the turn of the year": turn & working},
         }
 
-    def _weather(self) -> Groups:
+    def _temperature(self) -> Groups:
         """With no future weather, the last known temperature stands in for the target's."""
         measured = self.frame["temperature"]
         degrees = measured.ffill(limit=48).fillna(measured.expanding().mean()).bfill()
@@ -226,7 +327,7 @@ class LoadInputs:
         smooth = {hours: degrees.ewm(halflife=hours).mean().to_numpy() for hours in (3, 12, 48)}
         past = {f"temperature over {hours}h a day ago": smooth[hours][at - 24] for hours in smooth}
         past["temperature over 12h a week ago"] = smooth[12][at - 168]
-        past["temperature a day ago"] = values[np.minimum(self.known_day(1), at)]
+        past["temperature a day ago"] = values[np.minimum(self._ends[0], at)]
         return {
             "temperature": {"temperature": values[at], "temperature over 3h": smooth[3][at]},
             "slow temperature": {f"temperature over {hours}h": smooth[hours][at] for hours in (12, 48)},
@@ -236,4 +337,15 @@ class LoadInputs:
             },
             "past temperature": past,
             "warming": {f"warming {k}h ago": values[at - k] - values[at - k - 1] for k in (0, 1, 2, 24)},
+        }
+
+    def _further_weather(self, weather: pd.DataFrame) -> Groups:
+        weather = weather.fillna(weather.expanding().mean()).bfill().fillna(0)
+        lately = weather.ewm(halflife=6).mean()
+        effect = self._effect
+        return {
+            "weather": {name: weather[name].to_numpy()[self.target] for name in weather},
+            "slow weather": {f"{name} over 6h": lately[name].to_numpy()[self.target] for name in weather},
+            "weather's effect": {"weather's effect": effect[self.target]},
+            "starting effect": {"starting effect": effect[self.origin - 1]},
         }

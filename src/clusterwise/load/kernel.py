@@ -48,9 +48,9 @@ def hourly_days(inputs: LoadInputs, rows: np.ndarray, training: np.ndarray) -> D
 
     Hinge features max(T − knot, 0) are added, so that a linear term can follow both heating and cooling.
     """
-    names = inputs.X.columns[1:]  # the first is the hour, which these rows share
-    X = inputs.X.to_numpy()[rows, 1:].astype(float)
-    group = inputs.group.to_numpy()[1:]
+    names = inputs.X.columns[2:]  # the first are the hour and the day of lead, which these rows share
+    X = inputs.values[rows, 2:].astype(float)
+    group = inputs.group.to_numpy()[2:]
     scaled = ~names.isin(inputs.calendar)
     holiday = X[:, group == "holiday"].sum(axis=1, dtype=np.float32)
     if "temperature" in names:
@@ -90,6 +90,7 @@ def tuned_weights(weather: str, lead: float, groups: list[str]) -> dict[str, Any
     """For each term a weight for each column, and the single settings, at a lead of so many hours.
 
     `weather` says which temperatures the inputs have: "observed" ones, only "past" ones, or "none".
+    "feeder" is for a load that nears zero, or has further weather.
     """
     table = _stored_weights(weather)
     share = share_of_a_day(lead)

@@ -14,8 +14,8 @@ from clusterwise.data.clock import local_days
 from clusterwise.errors import InputError
 from clusterwise.estimators import with_seed
 from clusterwise.load.inputs import observed_load
+from clusterwise.load.scale import ErrorMeasure
 from clusterwise.regressors import ClusterInformedRegressor
-from clusterwise.scores import percentage_errors
 
 _FEWEST_HOURS = 72
 
@@ -37,13 +37,15 @@ class PaperExperiment:
     """The load paper's hour-ahead experiment, in which any regressor is fitted and scored over several seeds.
 
     `training`, `validation` and `test` hold each period's `INPUTS` and load. `past` is the first two together.
+    Errors are those of `measure`: percentages, or amounts in `unit` where the load nears zero.
     """
 
     LAGS = {"load_d7": 168, "load_d1": 24, "load_h1": 1}
     INPUTS = [*LAGS, "hour", "weekday", "holiday", "temperature"]
     LOADS = [0, 1, 2]  # the earlier loads' positions among the inputs
 
-    def __init__(self, frame: pd.DataFrame, country: str | None = None) -> None:
+    def __init__(self, frame: pd.DataFrame, country: str | None = None, unit: str = "") -> None:
+        self.measure = ErrorMeasure(frame["load"], unit=unit)
         rows = paper_rows(frame, country)
         self.training = rows[rows["period"] == "training"]
         self.validation = rows[rows["period"] == "validation"]
@@ -78,19 +80,19 @@ class PaperExperiment:
             fitted = with_seed(model, seed).fit(self.past[self.INPUTS], self.past["load"])
         run = pd.DataFrame({"seed": seed, "actual": self.test["load"], "forecast": np.ravel(fitted.predict(X))})
         run["seconds"] = time.process_time() - started
-        run["error"] = percentage_errors(run["actual"], run["forecast"])
+        run["error"] = self.measure.errors(run["actual"], run["forecast"])
         if isinstance(fitted, ClusterInformedRegressor):
             levels = X["load_h1"].groupby(fitted.clusters(X)).transform("mean")
             return run.assign(cluster=levels.rank(method="dense"))
         return run.assign(cluster=np.nan)
 
     def forecasts(self, model: Any, seeds: Iterable[int]) -> pd.DataFrame:
-        """Fit on the past and forecast the test period: a row for each seed and hour, with its percentage `error`.
+        """Fit on the past and forecast the test period: a row for each seed and hour, with its `error`.
 
         `seconds` is that seed's processor time. `cluster` counts from the lowest load up, if the model has clusters.
         """
         return pd.concat(self._run(model, seed) for seed in seeds).rename_axis("time").reset_index()
 
     def losses(self, model: Any, seeds: Iterable[int]) -> pd.DataFrame:
-        """The model's percentage errors as hours by seeds, which is the form that `compare` takes."""
+        """The model's errors as hours by seeds, which is the form that `compare` takes."""
         return self.forecasts(model, seeds).pivot(index="time", columns="seed", values="error")

@@ -6,6 +6,7 @@ One Cholesky factorisation therefore gives the whole backtest of a model that is
 """
 
 from dataclasses import asdict, dataclass, replace
+from itertools import product
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
@@ -15,7 +16,7 @@ from clusterwise.load.inputs import LoadInputs
 from clusterwise.load.kernel import Days, covariance, hourly_days, tuned_weights
 
 _UNOBSERVED = 1e9  # a noise variance so large that the row has no say
-_NOISE_LEVELS = (0.2, 0.5, 1, 2, 5, 15)
+_NOISE_LEVELS = (0.2, 0.5, 1, 2, 5, 15, 50)
 _TRIAL_HOURS = (2, 8, 13, 19)  # night, morning, midday and evening are enough to choose the noise level
 _OUTLIER = 2.2  # median innovations: about 1.5 standard deviations, close to Huber's usual threshold
 _OUTLIER_POWER = 1.5  # 1 would be Huber's loss, and 2 like Student's t
@@ -55,10 +56,7 @@ class HourlyProcess:
 
     def _prior(self, inputs: LoadInputs, rows: np.ndarray, training: np.ndarray) -> np.ndarray:
         lead = np.median((inputs.target - inputs.origin)[rows]) + 1
-        weather = "none"
-        if "temperature" in inputs.X:
-            weather = "observed" if inputs.task.weather == "observed" else "past"
-        return self._kernel(hourly_days(inputs, rows, training[rows]), weather, lead)
+        return self._kernel(hourly_days(inputs, rows, training[rows]), inputs.regime, lead)
 
     def _noise_level(self, inputs: LoadInputs, training: np.ndarray, y: np.ndarray) -> float:
         """The level that best predicts each training row of the later half from the rows before it."""
@@ -77,13 +75,16 @@ class HourlyProcess:
         training = backtest.known_before(scored)
         usual = inputs.X["usual path"].to_numpy(float)
         y = inputs.y - usual
-        noise = self._noise_level(inputs, training, y)
+        noises = [self._noise_level(inputs, training & (inputs.lead_day == 0), y)]
+        if inputs.task.days > 1:  # the later days are much alike
+            noises.append(self._noise_level(inputs, training & (inputs.lead_day == inputs.task.days // 2), y))
         up_to_last = inputs.target <= inputs.target[scored].max()
         daily = usual.copy()
         held = usual.copy()
         refits = np.minimum(backtest.last_refit(scored), inputs.origin)
-        for hour in np.unique(inputs.hour):
-            rows = np.flatnonzero((inputs.hour == hour) & up_to_last)
+        for day, hour in product(range(inputs.task.days), range(24)):
+            rows = np.flatnonzero((inputs.lead_day == day) & (inputs.hour == hour) & up_to_last)
+            noise = noises[min(day, 1)]
             kernel = self._prior(inputs, rows, training)
             lower, innovations = _factorise(kernel, noise, y[rows])
             if self.robust:  # a row's own noise has no effect on its own forecast
@@ -110,8 +111,6 @@ class HourlyRidge(HourlyProcess):
 
     It is the process with the kernel x·x′ alone. The noise level is then the ridge penalty.
     """
-
-    robust: bool = False
 
     def _kernel(self, days: Days, weather: str, lead: float) -> np.ndarray:
         X = days.X.copy()

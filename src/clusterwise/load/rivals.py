@@ -5,6 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterwise.chronos import chronos_forecasts, chronos_pipeline
+from clusterwise.data.calendar import is_holiday
+from clusterwise.data.clock import local_days
+from clusterwise.data.load import weather_columns
 from clusterwise.errors import InputError
 from clusterwise.load.backtest import Backtest
 
@@ -16,7 +19,7 @@ _STL = {"seasonal_deg": 0, "inner_iter": 2, "outer_iter": 0, "seasonal_jump": 2,
 class Baseline:
     """A load forecast that needs no fitting: "persistence", "last_week" or "operator".
 
-    They repeat the last known load, the same hour a week earlier, and the operator's forecast in the load's file.
+    They repeat the last known load, the same time in the last known week, and the operator's forecast.
     """
 
     name: str
@@ -24,19 +27,20 @@ class Baseline:
     def rolling_forecast(self, backtest: Backtest, rows: np.ndarray) -> np.ndarray:
         inputs = backtest.inputs
         if self.name == "persistence":
-            level = inputs.last
+            level = inputs.step_level[inputs.origin - 1, -1:].repeat(inputs.per_hour, axis=1)
         elif self.name == "last_week":
-            level = inputs.level[inputs.known_day(7)]
+            weeks = (inputs.target - inputs.origin) // 168 + 1
+            level = inputs.step_level[inputs.known_day(7 * weeks)]
         elif self.name == "operator":
-            level = np.log(inputs.frame["operator"].to_numpy()[inputs.target])
+            level = inputs.scale.level(inputs.by_step(inputs.steps["operator"])[inputs.target])
         else:
             raise InputError(f"There is no baseline {self.name!r}. Choose persistence, last_week or operator.")
-        return (level - inputs.last)[rows]
+        return (level - inputs.last[:, None])[rows]
 
 
 @dataclass
 class Mstl:
-    """MSTL (Bandara, Hyndman and Bergmeir, 2021) on the last `weeks` of log load, fitted afresh at every issue.
+    """MSTL (Bandara, Hyndman and Bergmeir, 2021) on the last `weeks` of levels, fitted afresh at each issue.
 
     The daily and weekly patterns repeat. What remains returns to its last week's mean as an AR(1) process.
     """
@@ -65,18 +69,30 @@ class Mstl:
 
 @dataclass
 class Chronos:
-    """Chronos-2, zero-shot, from the last `context` hours of load alone. It forecasts at `every` n-th issue only."""
+    """Chronos-2, zero-shot, from the last `context` hours. It forecasts at `every` n-th issue, from number `first`.
+
+    With `covariates` it gets what our model gets: the days off, and the weather if the task has it.
+    """
 
     every: int = 1
+    first: int = 0
+    covariates: bool = True
     context: int = 2048
 
     def __post_init__(self) -> None:
         chronos_pipeline()  # a missing extra stops the run here, before any fit
 
     def rolling_forecast(self, backtest: Backtest, rows: np.ndarray) -> np.ndarray:
-        load = backtest.inputs.observed.to_numpy()
+        inputs = backtest.inputs
         origins, issue, leads = backtest.issues(rows)
-        histories = [load[max(0, origin - self.context) : origin] for origin in origins[:: self.every]]
-        paths = np.full((len(origins), leads.max() + 1), np.nan)
-        paths[:: self.every] = chronos_forecasts(histories, paths.shape[1])
-        return np.log(paths[issue, leads].clip(1e-9)) - backtest.inputs.last[rows]
+        hours = leads.max() + 1
+        days = local_days(inputs.index)
+        known = inputs.frame[weather_columns(inputs.frame) if inputs.task.weather == "observed" else []]
+        known = known.assign(day_off=is_holiday(days, inputs.country) | (days.day_of_week >= 5)).astype(float)
+        chosen = slice(self.first, None, self.every)
+        spans = [np.arange(max(0, origin - self.context), origin + hours) for origin in origins[chosen]]
+        histories = [inputs.observed.to_numpy()[span[:-hours]] for span in spans]
+        covariates = [known.iloc[span.clip(max=len(known) - 1)] for span in spans] if self.covariates else None
+        paths = np.full((len(origins), hours), np.nan)
+        paths[chosen] = chronos_forecasts(histories, hours, covariates=covariates)
+        return inputs.scale.level(paths[issue, leads]) - inputs.last[rows]

@@ -15,13 +15,15 @@ names:
   recommended: Recommended
   same_refits: Ours, held to the same refits
   same_days: Ours, on the same days
-  last_week: Same hour last week
+  last_week: Same time last week
   hourly_ridge: Ridge for each hour
   gradient_boosting: Gradient boosting
   paper_best: The paper's best model
   operator: The operator's forecast
   mstl: MSTL
   chronos: Chronos-2
+  chronos_no_holidays: Chronos-2 without holidays
+  ours_no_holidays: Ours without holidays
   networks: Networks
   networks_memberships: Networks with FCM memberships
   networks_gated: Networks gated by FCM
@@ -31,6 +33,45 @@ names:
   all_systems: All systems
   tuning_half: Tuning half
   held_out: Held out
+  europe-AL: Albania
+  europe-AT: Austria
+  europe-BA: Bosnia and Herzegovina
+  europe-BE: Belgium
+  europe-BG: Bulgaria
+  europe-CH: Switzerland
+  europe-CZ: Czechia
+  europe-DE: Germany
+  europe-DK: Denmark
+  europe-EE: Estonia
+  europe-ES: Spain
+  europe-FI: Finland
+  europe-FR: France
+  europe-GB: Great Britain
+  europe-GR: Greece
+  europe-HR: Croatia
+  europe-HU: Hungary
+  europe-IE: Ireland
+  europe-IS: Iceland
+  europe-IT: Italy
+  europe-LT: Lithuania
+  europe-LU: Luxembourg
+  europe-LV: Latvia
+  europe-ME: Montenegro
+  europe-MK: North Macedonia
+  europe-NL: Netherlands
+  europe-NO: Norway
+  europe-PL: Poland
+  europe-PT: Portugal
+  europe-RO: Romania
+  europe-RS: Serbia
+  europe-SE: Sweden
+  europe-SI: Slovenia
+  europe-SK: Slovakia
+  europe-TR: Türkiye
+  get_model_input_pid_287: Substation 287
+  get_model_input_pid_307: Substation 307
+  get_model_input_pid_435: Substation 435
+  get_model_input_pid_438: Substation 438
 # The designs of a user's own clusterer.
 endings:
   _per_cluster: ", one network per cluster"
@@ -64,6 +105,12 @@ columns:
   our_mape: Our MAPE (%)
   rival_mape: Rival's MAPE (%)
   mape_change: Change in MAPE (points)
+  mae: MAE
+  validation_mae: Validation MAE
+  our_mae: Our MAE
+  rival_mae: Rival's MAE
+  mae_change: Change in MAE
+  lead_day: Day ahead
   r2: R²
   seconds: Time (s)
   published_mape: Published MAPE (%)
