@@ -19,14 +19,34 @@ from tests.planted import AWKWARD_IDS, run, table, write_inputs
 from tests.report.test_latex import compile_body, needs_tex
 from tests.run.toy import write_notebook
 
+# As the manual of 0.2.0 wrote it, and then with the backtest.
+ON_LOAD = """from clusterwise.run.notebook import Notebook
+nb = Notebook("13", globals())
+load = nb.load("load", "01")["load"]
+peaks = load.resample("D").max().nlargest(peak_days).rename("peak")
+nb.table("peak_days", peaks.to_frame(), "The days with the highest load.")
+nb.finding("When was the load highest?", f"On {peaks.index[0]:%Y-%m-%d}.", see="peak_days")
+past = nb.load("load_backtest", "05a")
+nb.numbers({"backtest_gap": (past["actual"] - load[past["time"]].to_numpy()).abs().max()})
+nb.finish()"""
+ON_METERS = """from clusterwise import Notebook
+nb = Notebook("14", globals())
+store = nb.load("meters", "06")
+peak_hour = store.readings(store.sample).groupby(store.index.hour).mean().idxmax().rename("peak_hour")
+by_segment = peak_hour.groupby(nb.load("segments", "07")["segment"]).agg(["min", "max"])
+nb.table("peak_hours", by_segment, "When each segment's customers use most.")
+nb.finish()"""
+
 
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
     top = tmp_path_factory.mktemp("my study")
     assert run("init", top) == 0
-    study = write_inputs(top) | read_yaml(examples("yaml")[0]) | {"peak_days": 3}
+    study = write_inputs(top) | read_yaml(examples("yaml")[0]) | {"peak_days": 3, "recent_periods": 2}
     (top / "study.yml").write_text(json.dumps(study))
-    write_notebook(top / "notebooks/12_peaks.ipynb", *examples("python")[1:])
+    write_notebook(top / "notebooks/12_recent_mean.ipynb", *examples("python")[1:])
+    write_notebook(top / "notebooks/13_peaks.ipynb", "peak_days = 5", ON_LOAD)
+    write_notebook(top / "notebooks/14_base_load.ipynb", "", ON_METERS)
     before = snapshot(top)
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(top)
@@ -52,7 +72,14 @@ def test_the_manuals_models_and_notebook_are_in_the_results(out):
     assert "bisecting" in set(table(out, "segment_scores")["method"])
     assert table(out, "advice_scores")["method"].str.contains("bisecting").any()
     assert "neighbours" in set(table(out, "sales_ahead_scores")["model"])
+    assert table(out, "against_recent_mean")["verdict"].tolist() == ["better"]
+
+
+def test_a_users_notebooks_get_the_load_and_the_meters(out):
     assert len(table(out, "peak_days")) == 3 and "When was the load highest?" in text(out / "index.html")
+    assert json.loads(text(out / "numbers.json"))["backtest_gap"] < 1e-6
+    hours = table(out, "peak_hours").sort_values("min")
+    assert (hours["min"] >= [0, 8, 18]).all() and (hours["max"] < [6, 17, 24]).all()
 
 
 def test_the_evidence_gathers_every_notebooks_gains(out):
