@@ -3,10 +3,11 @@ BIN := .venv/bin
 # Where the benchmark's peers live. A peer that is not there is reported as missing.
 PEERS ?= .peers
 # The studies whose reports are committed.
-STUDIES := greece europe london london-thesis cambridge swiss hospital carparts orange-juice
+STUDIES := greece europe sydney dutch-substations london london-thesis london-design london-dynamic cambridge swiss \
+	solar-home hospital carparts orange-juice bakery
 COMMA := ,
 
-.PHONY: reproduce test lab notebooks reports evidence bench bench-peers bench-scale
+.PHONY: reproduce test lab notebooks reports evidence paper bench bench-peers bench-scale
 
 reproduce: .venv/installed  ## run the sample study
 	$(BIN)/clusterwise run sample
@@ -21,8 +22,8 @@ test: .venv/installed-test  ## lint, types, layers and tests
 lab: .venv/installed  ## open JupyterLab
 	$(BIN)/jupyter lab --ServerApp.root_dir=. --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb
 
-notebooks: reproduce  ## refresh the outputs committed in notebooks/; 05b's come from a run of europe
-	$(BIN)/python docs/refresh_notebooks.py reports/sample reports/europe
+notebooks: reproduce  ## refresh the outputs committed in notebooks/; 05b's, 08b's and 09a's come from other studies
+	$(BIN)/python docs/refresh_notebooks.py reports/sample reports/europe reports/solar-home reports/hospital
 
 reports: .venv/installed  ## refresh the committed reports; needs the catalogue's data
 	for study in $(STUDIES); do $(BIN)/clusterwise run $$study || exit 1; done
@@ -31,8 +32,14 @@ evidence: .venv/installed  ## draw all the evidence on clustering, from the comm
 	PATH="$(abspath $(BIN)):$$PATH" papermill notebooks/11_when_clustering_helps.ipynb - --no-progress-bar -p out reports/clustering \
 		-p planted_days 365 -p planted_seeds 5 -p evidence_reports "$(subst $() ,$(COMMA),$(STUDIES:%=reports/%))" > /dev/null
 
+paper: .venv/installed  ## build the paper from the committed reports; needs pdflatex
+	$(BIN)/python reports/paper/collect.py
+	cd reports/paper && for pass in 1 2; do SOURCE_DATE_EPOCH=0 pdflatex -interaction=batchmode -halt-on-error paper || exit 1; done
+
 bench: .venv/installed-test  ## time ours beside the peers, and rewrite docs/performance.md
 	$(BIN)/python -m benchmarks.peers $(PEERS) $(TASKS)
+	$(BIN)/python -m benchmarks.solar_home
+	$(BIN)/python -m benchmarks.sales_holidays
 	$(BIN)/python -m benchmarks.page
 
 bench-scale: .venv/installed-test  ## 10,000 and 100,000 generated meters; needs 20 GB of disk

@@ -30,7 +30,7 @@ def test_the_page_gives_each_public_name_with_its_docstring(name):
 
 def test_the_page_gives_each_call_of_a_notebook():
     calls = inspect.getmembers(Notebook, inspect.isfunction)
-    listed = dict(re.findall(r"(?m)^\| `nb\.(\w+)\([^\"]*\)` \| (.+) \|$", PAGE))
+    listed = dict(re.findall(r"(?m)^\| `nb\.(\w+)\([^\"\n]*\)` \| (.+) \|$", PAGE))
     assert listed == {name: first_line(call) for name, call in calls if not name.startswith("_")}
 
 

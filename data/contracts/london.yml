@@ -1,6 +1,6 @@
 # Illustrative offers in the style of British ones. They are not any supplier's price list.
 format: 1
-title: four illustrative British offers
+title: four invented offers in the British style
 currency: GBP
 vat: 0.05  # no offer here follows the exchange, so this changes nothing
 contracts:

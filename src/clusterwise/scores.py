@@ -10,6 +10,7 @@ from scipy import fft, stats
 from clusterwise.names import label
 
 SIGNIFICANCE = 0.05
+_PROPER_NAMES = ("Chronos", "Croston", "Gaussian", "Theta", "Ward")
 
 
 class Difference(NamedTuple):
@@ -209,6 +210,8 @@ class Comparison:
     def __str__(self) -> str:
         better, worse = ((self.table["verdict"] == word).sum() for word in ("better", "worse"))
         answer = "Yes." if better == len(self.table) else "In part." if better else "No."
+        if not better and not worse and self.table["gain"].max() > 0:
+            answer = "Not clearly."
         if self.table["p_value"].isna().all():
             answer = "There is too little to test."
         ranked = self.table.assign(is_clear=self.table["verdict"] == "better").sort_values(
@@ -226,7 +229,13 @@ def _digits(value: float) -> str:
 
 
 def _named(key: Any) -> str:
-    return ", ".join(map(label, key)) if isinstance(key, tuple) else label(key)
+    """A name for the middle of a sentence."""
+    if isinstance(key, tuple):
+        return ", ".join(map(_named, key))
+    name = label(key)
+    word = name.split(" ")[0].rstrip(",")
+    is_common_word = name != key and word.isalpha() and word.istitle() and word not in _PROPER_NAMES
+    return name[0].lower() + name[1:] if is_common_word else name
 
 
 def compare(

@@ -14,6 +14,7 @@ from clusterwise.parameters import INPUTS
 from clusterwise.tariff.choice import check_current
 from clusterwise.tariff.contracts import read_contracts
 from clusterwise.tariff.exchange import exchange_prices
+from clusterwise.tariff.what_if import read_what_ifs
 
 Facts = dict[str, Any]
 
@@ -64,6 +65,7 @@ def _comments(kind: str, reading: Reading, facts: Facts) -> list[str]:
 
 def _contracts(given: dict[str, Any], prices: Reading | None) -> list[str]:
     """The offers' names, once they have met the prices and `current_contract` as they do in a run."""
+    read_what_ifs(given.get("what_ifs", {}))
     offers = read_contracts(given.get("contracts"))
     if prices is not None:
         exchange_prices(prices, offers)
