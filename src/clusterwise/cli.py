@@ -116,16 +116,17 @@ def _requirements() -> str:
 def _init(arguments: argparse.Namespace) -> int:
     from clusterwise.files import BUNDLED, DATA
 
-    files = {f"notebooks/{path.name}": path.read_bytes() for path in sorted((BUNDLED / "notebooks").glob("*.ipynb"))}
+    bundled = sorted([*BUNDLED.glob("notebooks/*.ipynb"), *BUNDLED.glob("docs/*.md")])
+    files = {path.relative_to(BUNDLED).as_posix(): path.read_bytes() for path in bundled}
     files["contracts.yml"] = (DATA / "contracts/thesis.yml").read_bytes()
     files["study.yml"] = _STARTER.encode()
     files["requirements.txt"] = _requirements().encode()
-    (arguments.folder / "notebooks").mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         target = arguments.folder / name
         if target.exists() or target.is_symlink():
             print(f"Kept your {target}")
         else:
+            target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(content)
     print(f"Edit study.yml or the notebooks in {arguments.folder}, then run there: clusterwise run study.yml")
     return 0
@@ -167,7 +168,7 @@ def _parser() -> argparse.ArgumentParser:
     restyle.add_argument("--svg", action="store_true", help="write SVG too")
     verify = command(_verify, "verify", "run a finished study again and compare its scores")
     verify.add_argument("--tolerance", type=float, default=0.02, help="as a share of each score (default: 0.02)")
-    command(_init, "init", "copy the notebooks, a study file and the pinned packages, overwriting nothing")
+    command(_init, "init", "copy the notebooks, the manual, a study file and the pinned packages, overwriting nothing")
     return parser
 
 

@@ -77,7 +77,11 @@ def _checksum(path: Path, _stamp: tuple[int, int, int]) -> str:
 
 def package_checksum() -> str:
     """Changes with any edit to the package, or to the bundled tables that it reads unasked."""
-    modules = [path for path in _PACKAGE.rglob("*") if path.suffix in (".py", ".csv") and DATA not in path.parents]
+    modules = [
+        path
+        for path in _PACKAGE.rglob("*")
+        if path.suffix in (".py", ".csv") and "bundled" not in path.relative_to(_PACKAGE).parts
+    ]
     tables = [DATA / f"{name}.yml" for name in ("catalogue", "layouts", "words", "zones", "contracts/thesis")]
     return digest(sorted(checksum(path) for path in modules + tables if path.parent.name != ".ipynb_checkpoints"))
 

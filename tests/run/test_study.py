@@ -1,5 +1,6 @@
 """Studies and the command line: what is refused before anything runs, and what a copy or a wheel holds."""
 
+import re
 import subprocess
 import sys
 import zipfile
@@ -59,6 +60,12 @@ def test_init_overwrites_nothing(tmp_path):
     (tmp_path / "study.yml").write_text("mine")
     assert run("init", tmp_path) == 0 and (tmp_path / "study.yml").read_text() == "mine"
     assert len(list(tmp_path.glob("notebooks/*.ipynb"))) == len(list(BUNDLED.glob("notebooks/*.ipynb")))
+
+
+def test_the_starting_pages_links_work_in_a_new_project(tmp_path):
+    assert run("init", tmp_path) == 0
+    links = re.findall(r"\]\(([^)]+)\)", (tmp_path / "notebooks/00_start_here.ipynb").read_text(encoding="utf-8"))
+    assert len(links) > 20 and [link for link in links if not (tmp_path / "notebooks" / link).is_file()] == []
 
 
 def test_init_pins_the_installed_packages_and_never_names_ours(tmp_path):
