@@ -26,12 +26,19 @@ def test_easter_is_followed_to_its_new_week_where_it_is_no_day_off():
 
 def test_weekdays_closed_days_and_the_users_events_are_forecast():
     truth = daily(100 * np.resize(WEEK, 434)[:, None] * [1, 2, 3], start="2023-01-02")
-    events = {"Fair": ["2023-03-08", "2023-09-12", "2024-02-28"], "Closed": ["2023-06-13", "2024-03-05"]}
+    events = {"Fair": ["2023-03-08", "2023-09-12", "2024-02-28"], "Count": ["2023-06-13", "2024-03-05"]}
+    events["Closed"] = ["2024-03-07"]
     truth.loc[pd.PeriodIndex(events["Fair"], freq="D")] *= 2
-    truth.loc[pd.PeriodIndex(events["Closed"], freq="D")] = 0
+    truth.loc[pd.PeriodIndex(events["Count"] + events["Closed"], freq="D")] = 0
     frame = daily(np.random.default_rng(0).poisson(truth), start="2023-01-02")
     forecast = DAILY(SalesTable(frame[:420], 14, events=events).at(420))
     assert forecast == pytest.approx(truth[420:].to_numpy(), rel=0.1)
+
+
+def test_a_busy_saturday_that_was_a_holiday_does_not_make_holidays_busy():
+    frame = daily(np.random.default_rng(0).poisson(100 * np.resize(WEEK, 70), (3, 70)).T, start="2026-10-12")
+    forecast = DAILY(SalesTable(frame, 7, country="FI").at(70))  # All Saints' Day is past, and Christmas ahead
+    assert forecast[:5] == pytest.approx(100, rel=0.2)
 
 
 def test_a_break_that_is_over_does_not_lower_the_forecast_and_one_that_lasts_ends_it():

@@ -127,6 +127,7 @@ class Quantiles:
         if not together and sum(counts(past.actual).sum() for past in last_year) > _PLENTY_OF_SCORES:
             earlier = last_year  # it says most about the year to come
         self.together = together
+        self.enough = _ENOUGH_FORECASTS // (3 if now.history.table.period == "day" else 1)  # days err more apart
         self.root, self.unit, _ = now.roots(cover)
         self.scores = np.hstack([self.root[:, :0], *(past.roots(cover)[2] for past in earlier)])
         # Intermittent demand errs in its own way, so it has its own scores.
@@ -136,7 +137,7 @@ class Quantiles:
     def _multiplier(self, scores: np.ndarray, probability: float) -> float:
         known = scores[~np.isnan(scores)]
         width = conformal_width(known, probability) if len(known) else 0.0
-        if self.together or (counts(scores) > 0).sum() < _ENOUGH_FORECASTS:
+        if self.together or (counts(scores) > 0).sum() < self.enough:
             # A few forecasts, or totals that err together, may just have been lucky. Normal theory then sets a floor.
             return max(width, stats.norm.ppf(probability))
         return width

@@ -41,7 +41,9 @@ def _weekday_factors(history: History) -> np.ndarray:
         near = 0.5 ** (distances(weeks) / half_life)
         factors = factors * credible_ratio(np.tensordot(near, sold, 1), np.tensordot(near, expected(factors), 1), prior)
     factors = factors.reshape(7 * weeks, -1)[: len(history.periods)]
-    return np.where(is_special & (factors > 0), 1, factors)  # a holiday is a holiday, whatever its weekday
+    # A holiday's effect is the same on any working day.
+    factors = np.where(is_special & (history.periods.day_of_week < 5)[:, None] & (factors > 0), 1, factors)
+    return factors * ~history.event_shares.filter(regex="(?i)^closed$").any(axis=1).to_numpy()[:, None]
 
 
 def without_weekdays(history: History) -> tuple[History, np.ndarray]:
