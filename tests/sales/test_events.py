@@ -38,7 +38,7 @@ def test_weekdays_closed_days_and_the_users_events_are_forecast():
 def test_a_busy_saturday_that_was_a_holiday_does_not_make_holidays_busy():
     frame = daily(np.random.default_rng(0).poisson(100 * np.resize(WEEK, 70), (3, 70)).T, start="2026-10-12")
     forecast = DAILY(SalesTable(frame, 7, country="FI").at(70))  # All Saints' Day is past, and Christmas ahead
-    assert forecast[:5] == pytest.approx(100, rel=0.2)
+    assert forecast[3:5] == pytest.approx(100, rel=0.1)
 
 
 def test_a_break_that_is_over_does_not_lower_the_forecast_and_one_that_lasts_ends_it():

@@ -79,7 +79,9 @@ class Forecast:
         variance += (1.2 * np.tensordot(self.weights, np.abs(self.members - self.point), 1)) ** 2
         # A product that has never sold may yet sell, though hardly more than the smallest sale in the table.
         smallest_sale = self.past[self.past > 0].min() if (self.past > 0).any() else 1
-        scales = np.where(variance > 0, np.sqrt(variance), 0.15 * smallest_sale) * (future_lift > 0)
+        scales = np.where(variance > (1e-3 * smallest_sale) ** 2, np.sqrt(variance), 0.15 * smallest_sale) * (
+            future_lift > 0
+        )
         return scales * stats.t.ppf(0.95, (counts(sales) - 1).clip(2)) / stats.norm.ppf(0.95)
 
 
