@@ -22,8 +22,8 @@ test: .venv/installed-test  ## lint, types, layers and tests
 lab: .venv/installed  ## open JupyterLab
 	$(BIN)/jupyter lab --ServerApp.root_dir=. --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb
 
-notebooks: reproduce  ## refresh the outputs committed in notebooks/; 05b's, 08b's and 09a's come from other studies
-	$(BIN)/python docs/refresh_notebooks.py reports/sample reports/europe reports/solar-home reports/hospital
+notebooks: reproduce  ## refresh the outputs committed in notebooks/; those that the sample does not run come from other studies
+	$(BIN)/python docs/refresh_notebooks.py reports/sample reports/europe reports/solar-home reports/hospital reports/bakery
 
 reports: .venv/installed  ## refresh the committed reports; needs the catalogue's data
 	for study in $(STUDIES); do $(BIN)/clusterwise run $$study || exit 1; done
