@@ -47,5 +47,5 @@ class ErrorMeasure:
         return percentage_errors(actual, forecast) if self.name == "mape" else abs(forecast - actual)
 
     def text(self, error: float) -> str:
-        digits = ".2f" if self.name == "mape" else ",.0f" if error >= 100 else ".3g"
+        digits = ".2f" if self.name == "mape" else ",.0f" if error >= 99.95 else "#.3g"
         return f"{error:{digits}} {self.unit}".strip()
