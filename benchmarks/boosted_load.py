@@ -2,7 +2,7 @@
 
 It forecasts hourly differences of the log load, its most accurate setting here, from lags, rolling means, the
 calendar, holidays and temperatures. One model serves all series. It is fitted once, and forecasts each day
-recursively from the newest readings.
+recursively from the newest readings. All days go through it in one call, each as a series of its own.
 """
 
 import sys
@@ -35,8 +35,17 @@ if __name__ == "__main__":
         lag_transforms={1: [RollingMean(24), RollingMean(168)]},
         date_features=["hour", "dayofweek", "dayofyear"],
     )
-    days = int(given["days"])
-    result = model.cross_validation(table.reset_index(drop=True), days, h=24, refit=False, static_features=[])
+    table = table.reset_index(drop=True)
+    count, hours = given["loads"].shape
+    origins = hours - 24 * np.arange(int(given["days"]), 0, -1)
+    model.fit(table[table["ds"] < given["clock"][origins[0]]], static_features=[])
+    starts = (hours * np.arange(count)[:, None] + origins).ravel()
+
+    def around_each_origin(offsets: np.ndarray) -> pd.DataFrame:
+        rows = table.iloc[(starts[:, None] + offsets).ravel()]
+        return rows.assign(unique_id=starts.repeat(len(offsets))).reset_index(drop=True)
+
+    past, future = around_each_origin(np.arange(-172, 0)), around_each_origin(np.arange(24))
+    result = model.predict(24, new_df=past, X_df=future.drop(columns="y"))
     seconds = time.process_time() - started
-    forecast = np.exp(result.pivot(index="unique_id", columns="ds", values="forecast").to_numpy())
-    np.savez(sys.argv[2], seconds=seconds, forecast=forecast)
+    np.savez(sys.argv[2], seconds=seconds, forecast=np.exp(result["forecast"].to_numpy()).reshape(count, -1))

@@ -1,5 +1,10 @@
 """Load forecasts and fuzzy c-means beside their peers, each called as a short script would call it."""
 
+import os
+import subprocess
+import sys
+import tempfile
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -14,7 +19,7 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-from benchmarks.timing import Row, enlarged, in_python, in_r, timed
+from benchmarks.timing import Row, enlarged, in_python, in_r, median_of_several, timed
 from clusterwise import FuzzyCMeans, with_clusters, with_seed
 from clusterwise.data.clock import local_days
 from clusterwise.data.load import read_load
@@ -126,4 +131,57 @@ def day_ahead(peers: Path, size: int) -> Iterator[Row]:
     yield "mlforecast with LightGBM", 2, ours, theirs, our_error < their_error, evidence
 
 
-TASKS = [experiments, fcm, day_ahead]
+def substations(peers: Path, size: int) -> Iterator[Row]:
+    """Four weeks of quarter-hours from 00:00, with intervals, for the four Dutch substations."""
+    if size > 1:
+        return
+    read = read_load("dutch-substations", step=15)
+    frames = [
+        frame.assign(period=split_periods(frame["load"], "2020-12-31", "2021-01-27")) for _, frame in read.series()
+    ]
+
+    def backtest(frame: pd.DataFrame) -> pd.DataFrame:
+        return Backtest(frame, read.country, Task("day", "00:00")).with_intervals(HourlyProcess())
+
+    ours, tables = timed(lambda: [backtest(frame) for frame in frames])
+    given = {
+        "files": np.array([str(file) for file in read.sources[0].files]),
+        "origins": tables[0]["issued"].drop_duplicates().dt.tz_convert(None).to_numpy(),
+        "refit_days": np.array(7),
+    }
+    theirs, other = in_python(peers, "openstef_load.py", "openstef", **given)
+    actual = np.array([table["actual"] for table in tables])
+    mine = np.array([table["forecast"] for table in tables])
+    our_errors, their_errors = (np.nanmean(np.abs(forecast - actual), axis=1) for forecast in (mine, other))
+    pairs = ", ".join(f"{a:.3g} against {b:.3g}" for a, b in zip(our_errors, their_errors, strict=True))
+    yield "OpenSTEF", 2, ours, theirs, bool((our_errors < their_errors).all()), f"MAE {pairs}"
+
+
+def many_feeders(peers: Path, size: int) -> Iterator[Row]:
+    """`clusterwise forecast` on 100 noisy copies of a year of Sydney's net load, as quarter-hours, and on one.
+
+    The command's kernels are not its children, so this is elapsed time, with one process allowed.
+    """
+    if size > 1:
+        return
+    year = read_load("sydney", step=30).loads["load"]["2011-07-01":"2012-06-30"].resample("15min").interpolate()
+    copies = enlarged(year.to_numpy()[None], 100).T
+    with tempfile.TemporaryDirectory() as folder:
+
+        def command(count: int) -> tuple[float, pd.Series]:
+            file, out = Path(folder, f"{count}.csv"), Path(folder, f"{count}-{time.time_ns()}")
+            names = [f"feeder {number}" for number in range(count)] if count > 1 else ["load"]
+            pd.DataFrame(copies[:, :count], year.index, names).to_csv(file, float_format="%.5f")
+            settings = ["-p", "load", file, "-p", "load_timezone", "Australia/Sydney", "-p", "load_step_minutes", "15"]
+            arguments = [sys.executable, "-m", "clusterwise", "forecast", *settings, "--out", out]
+            started = time.perf_counter()
+            subprocess.run(arguments, check=True, capture_output=True, env=os.environ | {"CLUSTERWISE_JOBS": "1"})
+            return time.perf_counter() - started, pd.read_csv(out / "tables/load_forecast.csv")["forecast"][:96]
+
+        together, first = median_of_several(partial(command, 100))
+        alone, only = median_of_several(partial(command, 1))
+    same = np.allclose(first, only)
+    yield "100 commands", 10, together, 100 * alone, same, "the first feeder's forecast is the same; one command × 100"
+
+
+TASKS = [experiments, fcm, day_ahead, substations, many_feeders]

@@ -1,4 +1,4 @@
-# The paper's models and the recommended one, on 35 countries. Chronos-2 joins with `-p load_chronos true`.
+# The paper's models and the recommended one, on 35 countries. See also europe-chronos.
 test_start: 2018-01-01
 test_end: 2018-12-31
 load_strong_rival: true
