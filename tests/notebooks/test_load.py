@@ -120,6 +120,14 @@ def test_the_periods_and_the_weather_follow_their_parameters(notebook, tmp_path)
     assert after["forecast"].mean() < before["forecast"].mean() - 100  # the planted load falls with warmth
 
 
+def test_weather_that_ends_before_the_test_is_left_out(notebook, tmp_path):
+    frame = load_frame(80)[["load", "temperature"]]
+    frame.assign(temperature=frame["temperature"].iloc[: 24 * 60]).to_csv(tmp_path / "short.csv")
+    assert notebook("01", load=f"{tmp_path}/short.csv", **READING) is None
+    quality = table(tmp_path / "out", "load_quality")
+    assert quality["no_temperature"].equals(quality["hours"])
+
+
 def test_the_network_and_the_clusterers_of_02_reach_03(notebook, kernel):
     assert notebook("02", load_clusters=3, load_scale=2, load_epochs=1, seed=4) is None
     cell = next(number for number, cell in enumerate(kernel.cells) if "network" in cell.metadata.get("tags", []))
