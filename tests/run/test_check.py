@@ -3,12 +3,15 @@
 import io
 import json
 
+import pandas as pd
 import pytest
 
 from clusterwise.cli import main
 from clusterwise.data import Format
 from clusterwise.data.reading import kind_of
 from clusterwise.files import BUNDLED, read_yaml
+from clusterwise.run.check import check
+from tests.planted import load_frame
 from tests.reading.home import ZONE, meters, save, series, table, wall
 
 USE = series()
@@ -68,3 +71,10 @@ def test_any_file_ends_in_one_message(suffix, content, tmp_path, capsys):
 )
 def test_the_headings_say_what_a_file_holds(heading, kind, tmp_path):
     assert kind_of(str(save(tmp_path, table({"time": wall(USE), heading: USE})))) == kind
+
+
+def test_feeders_are_counted_and_a_blank_one_is_named(tmp_path):
+    load = load_frame()["load"]
+    pd.DataFrame({"F1": load, "F2": load / 2, "F3": None}).to_csv(tmp_path / "feeders.csv")
+    facts = json.loads(check({"load": str(tmp_path / "feeders.csv"), "load_timezone": "Europe/Athens"}, True))["load"]
+    assert (facts["series"], facts["names"]) == (2, ["F1", "F2"]) and "Left out F3" in " ".join(facts["notes"])

@@ -183,6 +183,8 @@ def read_load(
     past = dict(reading.beside)
     outlook: dict[str, Reading] = {}
     unused = [] if sources[0].reader else list(reading.unused)  # a published table may hold other systems
+    if reading.recipe.wide and not sources[0].reader:
+        unused += reading.recipe.ignore or []  # among them, any feeder without a single reading
     temperature = settings.get("temperature") if temperature is None else temperature
     for name, found in ((temperature, past), (temperature_forecast, outlook)):
         if name is not None:

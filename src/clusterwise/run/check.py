@@ -41,6 +41,8 @@ def _facts(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:
     if read.load:
         hours = read.load.frame
         own |= {"country": read.load.country, "faults": int(hours["fault"].sum()), "filled": int(hours["filled"].sum())}
+        own |= {"series": len(read.load.names), "names": read.load.names[:5]}
+        reading.notes += [f"{name} cannot be forecast: {why}" for name, why in read.load.refused.items()]
         own["also"] = [column for column in ("temperature", "operator") if hours[column].notna().any()]
     if kind == "prices":
         own["includes_vat"] = reading.includes_vat
