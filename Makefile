@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Where the benchmark's peers live. A peer that is not there is reported as missing.
 PEERS ?= .peers
-# The studies whose reports are committed.
-STUDIES := greece europe sydney dutch-substations london london-thesis london-design london-dynamic cambridge swiss \
+# The studies whose reports are committed. So is that of europe-chronos, which needs the chronos extra.
+STUDIES := greece greece-entsoe europe sydney dutch-substations london london-thesis london-design london-dynamic cambridge swiss \
 	solar-home hospital carparts orange-juice bakery
 COMMA := ,
 

@@ -191,7 +191,7 @@ def read_load(
             sources.append(locate(name, "temperature"))
             file = read_temperature(sources[-1], str(index.tz), temperature_unit, temperature_format, further)
             found |= file.beside | {"temperature": file}
-            unused += file.unused
+            unused += [] if sources[-1].credit else file.unused  # the catalogue has chosen its columns
             reading.notes += [f"Temperature: {note}" for note in file.notes]
     if unused:
         reading.notes.append(f"Left out {', '.join(dict.fromkeys(unused))}. Name any that is weather in load_weather.")

@@ -109,10 +109,10 @@ def macro_name(name: str, prefix: str | None = None) -> str:
     return (prefix or "cw") + re.sub(r"\d", lambda digit: _DIGIT_NAMES[int(digit[0])], words)
 
 
-def _number(value: Any) -> str:
+def number_text(value: Any) -> str:
     """Three significant digits, or all those of a larger whole part.
 
-    >>> [_number(value) for value in (0.56012, 2.0, 12.345, 1690.3, 2019)]
+    >>> [number_text(value) for value in (0.56012, 2.0, 12.345, 1690.3, 2019)]
     ['0.560', '2.00', '12.3', '1,690', '2019']
     """
     if isinstance(value, float):
@@ -122,5 +122,5 @@ def _number(value: Any) -> str:
 
 
 def write_macros(numbers: dict[str, Any], path: Path, prefix: str | None = None) -> None:
-    macros = {macro_name(name, prefix): latex_text(_number(value)) for name, value in numbers.items()}
+    macros = {macro_name(name, prefix): latex_text(number_text(value)) for name, value in numbers.items()}
     path.write_text("".join(f"\\newcommand{{\\{name}}}{{{text}}}\n" for name, text in macros.items()), encoding="utf-8")
