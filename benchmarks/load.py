@@ -91,7 +91,7 @@ def fcm(peers: Path, size: int) -> Iterator[Row]:
     def objectives(fits: list[np.ndarray]) -> np.ndarray:  # J at m = 2, with the best memberships for the centres
         return np.array([(1 / (1 / cdist(X, centres, "sqeuclidean")).sum(axis=1)).sum() for centres in fits])
 
-    ours, mine = timed(lambda: [FuzzyCMeans(count, 0).fit(X).cluster_centers_ for count in range(2, 11)], 3)
+    ours, mine = timed(lambda: [FuzzyCMeans(count, 0).fit(X).cluster_centers_ for count in range(2, 11)])
     seconds, flat = in_r(peers, "fcm", X)
     e1071 = seconds, np.split(flat.reshape(-1, 3), np.cumsum(range(2, 10)))
     for peer, target, (theirs, other) in (

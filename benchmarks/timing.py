@@ -23,7 +23,7 @@ def median_of_several(measure: Callable[[], tuple[float, Any]]) -> tuple[float, 
     return float(np.median(seconds)), result
 
 
-def timed(function: Callable[[], Any], repeats: int | None = None) -> tuple[float, Any]:
+def timed(function: Callable[[], Any]) -> tuple[float, Any]:
     """The processor time and the result.
 
     Processor time adds up all threads, so the ratio does not depend on the cores, or on what else they are doing.

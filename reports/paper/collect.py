@@ -1,7 +1,7 @@
 r"""Look up every result that paper.tex asks for in the committed reports, and write them to generated/results.tex.
 
-\result{STUDY/NAME} is a number of numbers.json, and \result{STUDY/TABLE/ROW/COLUMN} a cell of a table, whose row is named
-by its first cells with commas between them. \gain{STUDY/TABLE/ROW} is a gain with its interval. A last part such as
+\result{STUDY/NAME} is a number of numbers.json, and \result{STUDY/TABLE/ROW/COLUMN} a cell of a table. A row is named
+by its first cells, with commas between them. \gain{STUDY/TABLE/ROW} is a gain with its interval. A last part such as
 `x100` scales the value. The study `published` is data/published.
 """
 

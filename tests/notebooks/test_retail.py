@@ -70,7 +70,8 @@ def folder(kernel, tmp_path_factory):
 
 def bill(kernel, folder, contracts="offers.yml", **parameters):
     assert not run(kernel, "08", folder, contracts=str(folder / contracts), **parameters)
-    return table(folder / "out", "bills", "contract", "customer")["total_with_estimate"]
+    bills = table(folder / "out", "bills", "contract", "customer")
+    return bills["total_with_estimate"] - bills["correction"]  # which serves to choose among the offers of one file
 
 
 def designed_rates(folder):

@@ -119,7 +119,12 @@ def test_readers_see_no_code_names(out):
 
 def test_the_scorecard_and_the_provenance(out):
     verdicts = table(out, "scorecard")
-    assert verdicts["data"].notna().all() and {"holds", "cannot be tested here"} <= set(verdicts["verdict"])
+    assert verdicts["data"].isna().sum() == 1  # the sales paper as published, which the study does not ask for
+    assert (
+        verdicts["source"].notna().all()
+        and verdicts["quote"].notna().all()
+        and {"holds", "cannot be tested here"} <= set(verdicts["verdict"])
+    )
     provenance = json.loads(text(out / "provenance.json"))
     assert provenance["inputs"]["load.csv"]["sha256"] == {"load.csv": checksum(out.parents[1] / "load.csv")}
     assert str(out.parents[1]) not in json.dumps(provenance)
