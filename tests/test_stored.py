@@ -10,7 +10,7 @@ from matplotlib.image import imread
 from clusterwise.cluster.segments import Segmentation
 from clusterwise.report import figures
 from clusterwise.run.study import read_study
-from clusterwise.tariff.contracts import read_contracts
+from clusterwise.tariff import Pricing, Usage, read_contracts
 from tests.planted import meters_frame, run
 
 STORED = Path(__file__).parent / "stored/format1"
@@ -29,6 +29,24 @@ def test_study_with_the_second_releases_parameters():
     assert (parameters["sales_drivers"], parameters["sales_groups"]) == (["price", "promotion"], ["store"])
 
 
+def test_study_with_the_third_releases_parameters():
+    study = read_study(str(STORED / "study_0.3.yml"), {})
+    assert (study.parameters["load_days"], study.parameters["sales_events"]) == (7, {"fair": ["2024-06-01"]})
+    assert study.parameters["what_ifs"]["roof"]["solar"]["profile"] == (STORED / "sun.csv").as_posix()
+    assert [own.parameters["sales_models"]["ridge"]["params"]["alpha"] for own in study.variants()] == [1, 10]
+
+
+def test_contracts_with_the_third_releases_parts():
+    """A January day on which 10 kWh are bought in the evening, and 4 kWh are fed in at noon."""
+    index = pd.date_range("2024-01-15", periods=24, freq="h", tz="Europe/Paris")
+    bought, sold = (pd.DataFrame({"home": kwh * (index.hour == hour)}, index) for kwh, hour in ((10.0, 18), (4.0, 12)))
+    pricing = Pricing(read_contracts(STORED / "contracts-0.3.yml"), index)
+    totals = Usage(bought, sold).totals(pricing.tariffs).loc["home"]
+    assert totals.to_dict() == pytest.approx(
+        {"netted": 6 * 0.2, "event": 10 * 0.7 - 4 * 0.1, "tiered": 6 * 0.1 + 4 * 0.3 - 1.8}
+    )
+
+
 def test_contracts():
     contracts = read_contracts(STORED / "contracts.yml").contracts
     assert len(contracts) == 5 and contracts["peak_demand"].demand[0].months == [10, 11, 0, 1, 2]
@@ -39,14 +57,14 @@ def test_segmentation():
     assert Segmentation.read(STORED / "segmentation.json").assign(night_and_evening)["segment"].tolist() == [1, 2]
 
 
-@pytest.mark.parametrize("version", ["format1", "format2"])
+@pytest.mark.parametrize("version", ["format1", "format2", "format3"])
 def test_results(tmp_path, version):
     out = shutil.copytree(STORED.with_name(version) / "results", tmp_path / "results")
     assert run("restyle", out, "slides") == 0
     assert (out / "figures/sales_scores.pdf").exists() and (out / "tables/sales_scores.csv").exists()
     assert "A made-up finding." in (out / "index.html").read_text(encoding="utf-8")
     assert {imread(path).shape[1] for path in out.glob("figures/*.png")} == {2000}
-    assert (out / "figures/line.pdf").exists() == (version == "format2")
+    assert (out / "figures/line.pdf").exists() == (version != "format1")
 
 
 def test_verify_names_the_release_that_made_the_results(capsys):

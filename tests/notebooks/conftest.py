@@ -4,6 +4,7 @@ import pytest
 
 from clusterwise.files import BUNDLED
 from tests.kernel import Live
+from tests.notebooks.test_meters import OFFERS, written
 
 
 @pytest.fixture(scope="module")
@@ -15,12 +16,22 @@ def kernel(tmp_path_factory):
 
 
 @pytest.fixture
-def notebook(kernel, tmp_path):
+def notebook(run_into, tmp_path):
     """Runs a notebook into the test's folder."""
+    return lambda number, **parameters: run_into(number, tmp_path / "out", **parameters)
 
-    def run_notebook(number, **parameters):
-        kernel.send("%reset -f")
-        kernel.open(next((BUNDLED / "notebooks").glob(f"{number}_*.ipynb")), out=str(tmp_path / "out"), **parameters)
-        return kernel.run()
+
+@pytest.fixture(scope="module")
+def run_into(kernel):
+    """Runs a notebook into a folder that several tests can share."""
+
+    def run_notebook(number, out, **parameters):
+        kernel.send("%reset -f\nimport matplotlib.pyplot\nmatplotlib.pyplot.close('all')")
+        return kernel.open(next(BUNDLED.glob(f"notebooks/{number}_*.ipynb")), out=str(out), **parameters).run()
 
     return run_notebook
+
+
+@pytest.fixture(scope="module")
+def offers(tmp_path_factory):
+    return written(OFFERS, tmp_path_factory.mktemp("offers") / "offers.yml")

@@ -9,50 +9,34 @@ from bs4 import BeautifulSoup
 
 from clusterwise.data.catalogue import locate
 from clusterwise.data.prices import read_prices
-from clusterwise.files import BUNDLED, DATA
+from clusterwise.files import DATA
 from clusterwise.report.customers import page_name
 from clusterwise.tariff import Pricing, Usage, read_contracts
 from tests.kernel import ENDED
-from tests.notebooks.test_meters import DAYS, OFFERS, READING, written
+from tests.notebooks.test_meters import DAYS, READING, written
 from tests.planted import AWKWARD_IDS, meters_frame, table
 
 
 @pytest.fixture(scope="module")
-def notebook(kernel):
-    """Runs one notebook into a folder that several tests can share."""
-
-    def run_notebook(number, out, **parameters):
-        kernel.send("%reset -f\nimport matplotlib.pyplot\nmatplotlib.pyplot.close('all')")
-        return kernel.open(next(BUNDLED.glob(f"notebooks/{number}_*.ipynb")), out=str(out), **parameters).run()
-
-    return run_notebook
-
-
-@pytest.fixture(scope="module")
-def offers(tmp_path_factory):
-    return written(OFFERS, tmp_path_factory.mktemp("offers") / "offers.yml")
-
-
-@pytest.fixture(scope="module")
-def out(notebook, offers, tmp_path_factory):
+def out(run_into, offers, tmp_path_factory):
     folder = tmp_path_factory.mktemp("my study")
     meters = meters_frame(days=DAYS)
     readings = meters.assign(even=1.0, silent=np.nan, late=meters["007"]["2019-02-26":])
     out = folder / "out"
-    assert notebook("06", out, meters=written(readings, folder / "meters.csv"), **READING) is None
-    assert notebook("07", out, meters_clusters=3) is None
-    assert notebook("08", out, contracts=offers, current_contract="flat") is None
+    assert run_into("06", out, meters=written(readings, folder / "meters.csv"), **READING) is None
+    assert run_into("07", out, meters_clusters=3) is None
+    assert run_into("08", out, contracts=offers, current_contract="flat") is None
     return out
 
 
 @pytest.fixture
-def household(notebook, tmp_path):
+def household(run_into, tmp_path):
     """Prepares one meter's readings, and returns the results folder."""
 
     def prepare(readings, **parameters):
         out = tmp_path / "out"
-        assert notebook("06", out, meters=written(readings, tmp_path / "home.csv"), **READING | parameters) is None
-        assert notebook("07", out) == ENDED
+        assert run_into("06", out, meters=written(readings, tmp_path / "home.csv"), **READING | parameters) is None
+        assert run_into("07", out) == ENDED
         return out
 
     return prepare
@@ -92,9 +76,9 @@ def test_the_correction_is_an_item_and_every_table_agrees(out):
         assert total == pytest.approx(whole["late", offer.b.text.removesuffix(" (yours)")], abs=0.005)
 
 
-def test_the_page_names_example_offers_another_years_prices_and_a_third_winner(notebook, household):
+def test_the_page_names_example_offers_another_years_prices_and_a_third_winner(run_into, household):
     out = household(meters_frame(days=14)[["m20"]].tz_convert("UTC").shift(-364 * 3, "D"))
-    assert notebook("08", out, prices="sample-prices", price_year=2022, current_contract="day_night") is None
+    assert run_into("08", out, prices="sample-prices", price_year=2022, current_contract="day_night") is None
     page = (out / "customers" / page_name("m20")).read_text(encoding="utf-8")
     assert "At the exchange prices of 2022, which are not" in page and "four Finnish offers of 2019, which" in page
     assert "2020, spot would have been the cheapest" in page and "day_night" not in page
@@ -111,13 +95,13 @@ def test_each_customer_has_a_page_and_names_stay_text(out):
     assert len(pages) == 26 + 1 and not any("<x>" in page for page in pages.values())
 
 
-def test_a_households_settings_reach_its_bills_and_its_shifting(notebook, household, offers):
+def test_a_households_settings_reach_its_bills_and_its_shifting(run_into, household, offers):
     readings = meters_frame(days=14)[["m20"]]
     out = household(readings)
     prices = read_prices(locate("sample-prices", "prices"))
     settings = {"price_year": 2022, "spot_averaging": "day", "country": "US", "prices_alignment": "local_clock"}
     shifting = {"shift_share": 0.3, "shift_limit_kw": 0.5}
-    assert notebook("08", out, contracts=offers, prices="sample-prices", **settings, **shifting) is None
+    assert run_into("08", out, contracts=offers, prices="sample-prices", **settings, **shifting) is None
     options = {"year": 2022, "averaging": "day", "country": "US", "alignment": "local_clock"}
     tariffs = Pricing(read_contracts(offers), readings.index, prices, **options).tariffs
     totals = Usage(readings).totals(tariffs).iloc[0]
@@ -125,36 +109,36 @@ def test_a_households_settings_reach_its_bills_and_its_shifting(notebook, househ
     billed = table(out, "monthly_bills", "contract")["total"]
     assert billed.to_dict() == pytest.approx(totals.to_dict(), abs=1e-4)
     assert table(out, "load_shifting").at[0, "saving_on_spot"] == pytest.approx(saving, abs=1e-4)
-    assert notebook("08a", out) == ENDED
+    assert run_into("08a", out) == ENDED
     report = (out / "README.md").read_text(encoding="utf-8")
     assert "The cheapest of the contracts given is flat" in report and "would need" not in report
-    assert "no meter with readings is called 'm2'" in notebook("08", out, customer_pages=["m2"])[0]
+    assert "no meter with readings is called 'm2'" in run_into("08", out, customer_pages=["m2"])[0]
 
 
-def test_the_period_and_the_exports_reach_the_bill(notebook, household, offers):
+def test_the_period_and_the_exports_reach_the_bill(run_into, household, offers):
     readings = meters_frame(days=DAYS)[[]].assign(home=[0.5, 1.5] * 12 * DAYS, roof=[0.75, 0.25] * 12 * DAYS)
     period = {"meters_start": "2019-02-01", "meters_end": "2019-02-10"}
     out = household(readings, **period, meters_exports="roof", meters_format={"generation": False})
-    notebook("08", out, contracts=offers, prices="sample-prices")
+    run_into("08", out, contracts=offers, prices="sample-prices")
     bill = table(out, "monthly_bills", "contract").loc["spot", ["month", "kwh", "export_credit"]]
     assert bill.tolist() == ["2019-02", 240, pytest.approx(120 * 0.04)]
 
 
-def test_pages_beyond_the_first_are_written_when_asked_for(notebook, offers, tmp_path):
+def test_pages_beyond_the_first_are_written_when_asked_for(run_into, offers, tmp_path):
     many = pd.concat({f"home {n}": meters_frame(days=2)["007"] for n in range(202)}, axis=1)
     out = tmp_path / "out"
-    notebook("06", out, meters=written(many, tmp_path / "many.csv"), **READING)
-    notebook("07", out)
-    notebook("08", out, contracts=offers, customer_pages=["home 201"])
+    run_into("06", out, meters=written(many, tmp_path / "many.csv"), **READING)
+    run_into("07", out)
+    run_into("08", out, contracts=offers, customer_pages=["home 201"])
     pages = {path.name for path in (out / "customers").iterdir()}
     assert pages == {"index.html", *(page_name(f"home {n}") for n in [*range(200), 201])}
     assert "<td>home 200</td>" in (out / "customers/index.html").read_text(encoding="utf-8")
 
 
-def test_the_norwegian_invoices_from_a_contracts_file_alone(real_data, notebook, household):
+def test_the_norwegian_invoices_from_a_contracts_file_alone(real_data, run_into, household):
     files = sorted((real_data / "norway-invoices").glob("*.json"))
     hours = pd.concat(pd.DataFrame(json.loads(file.read_bytes())["hours"]) for file in files)
     out = household(hours.set_index("start_local")["kwh"], meters_timezone="Europe/Oslo")
-    notebook("08", out, contracts=str(DATA / "contracts/norway.yml"))
+    run_into("08", out, contracts=str(DATA / "contracts/norway.yml"))
     invoiced = [1008.86, 801.66, 713.58, 642.95, 625.59]
     assert table(out, "monthly_bills")["common"].tolist() == pytest.approx(invoiced, abs=0.5)

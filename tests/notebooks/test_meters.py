@@ -13,7 +13,6 @@ from sklearn.metrics import adjusted_rand_score
 from clusterwise import SelfOrganizingMap
 from clusterwise.cluster import MapSegments, cluster_scores, represent
 from clusterwise.data.meters import IntervalData
-from clusterwise.files import BUNDLED
 from clusterwise.tariff import Crowd, Pricing, read_contracts
 from tests.planted import meters_frame, table
 from tests.tariff.made import cells
@@ -43,23 +42,7 @@ def written(content, path):
 
 
 @pytest.fixture(scope="module")
-def notebook(kernel):
-    """Runs one notebook into a folder that several tests can share."""
-
-    def run_notebook(number, out, **parameters):
-        kernel.send("%reset -f\nimport matplotlib.pyplot\nmatplotlib.pyplot.close('all')")
-        return kernel.open(next(BUNDLED.glob(f"notebooks/{number}_*.ipynb")), out=str(out), **parameters).run()
-
-    return run_notebook
-
-
-@pytest.fixture(scope="module")
-def offers(tmp_path_factory):
-    return written(OFFERS, tmp_path_factory.mktemp("offers") / "offers.yml")
-
-
-@pytest.fixture(scope="module")
-def out(notebook, offers, tmp_path_factory):
+def out(run_into, offers, tmp_path_factory):
     folder = tmp_path_factory.mktemp("my study")
     meters = meters_frame(days=DAYS)
     readings = meters.assign(even=1.0, silent=np.nan, late=meters["007"]["2019-02-26":])
@@ -67,10 +50,10 @@ def out(notebook, offers, tmp_path_factory):
     out = folder / "out"
     birch = {"birch": {"class": "sklearn.cluster.Birch"}}
     labels = written(kinds, folder / "kinds.csv")
-    assert notebook("06", out, meters=written(readings, folder / "meters.csv"), **READING) is None
-    assert notebook("07", out, meters_clusters=3, meters_labels=labels, meters_clusterers=birch) is None
-    assert notebook("08", out, contracts=offers, current_contract="flat") is None
-    assert notebook("08a", out) is None
+    assert run_into("06", out, meters=written(readings, folder / "meters.csv"), **READING) is None
+    assert run_into("07", out, meters_clusters=3, meters_labels=labels, meters_clusterers=birch) is None
+    assert run_into("08", out, contracts=offers, current_contract="flat") is None
+    assert run_into("08a", out) is None
     return out
 
 
@@ -105,15 +88,15 @@ def test_segments_have_their_load_factors_and_two_sizes_of_map_are_compared(out)
     assert large.quantisation_error < small.quantisation_error and large.empty_share >= 1 - 25 / 225
 
 
-def test_new_customers_join_the_saved_segments(out, notebook, tmp_path):
+def test_new_customers_join_the_saved_segments(out, run_into, tmp_path):
     new = written(2 * meters_frame(days=DAYS).iloc[:, [0, 10, 20]], tmp_path / "new.csv")
-    notebook("06", tmp_path / "out", meters=new, **READING)
-    assert notebook("07", tmp_path / "out", meters_segmentation=str(out / "data/segmentation.json")) == ENDED
+    run_into("06", tmp_path / "out", meters=new, **READING)
+    assert run_into("07", tmp_path / "out", meters_segmentation=str(out / "data/segmentation.json")) == ENDED
     earlier = table(out, "segments")["segment"][[0, 10, 20]]
     assert table(tmp_path / "out", "segments")["segment"].tolist() == earlier.tolist()
 
 
-def test_the_maps_settings_reach_the_stability_test_and_the_test_of_advice(notebook, tmp_path):
+def test_the_maps_settings_reach_the_stability_test_and_the_test_of_advice(run_into, tmp_path):
     shapeless = meters_frame(14, days=7)
     shapeless[:] = np.random.default_rng(0).lognormal(0, 1, shapeless.shape)  # so that any change moves the segments
     cheap_hours = {
@@ -124,12 +107,12 @@ def test_the_maps_settings_reach_the_stability_test_and_the_test_of_advice(noteb
         json.dumps({"format": 1, "currency": "EUR", "vat": 0, "contracts": cheap_hours}), tmp_path / "c.yml"
     )
     out = tmp_path / "out"
-    notebook("06", out, meters=written(shapeless, tmp_path / "meters.csv"), meters_sample=40, **READING)
+    run_into("06", out, meters=written(shapeless, tmp_path / "meters.csv"), meters_sample=40, **READING)
     settings = {"meters_map_side": 3, "meters_epochs": 6, "meters_training": "online", "meters_clusters": 4, "seed": 1}
     settings["meters_refit_epochs"] = 3
-    assert notebook("07", out, meters_subclusters=2, meters_representation="week", **settings) is None
-    assert notebook("08", out, contracts=offers) is None
-    assert notebook("08a", out) is None
+    assert run_into("07", out, meters_subclusters=2, meters_representation="week", **settings) is None
+    assert run_into("08", out, contracts=offers) is None
+    assert run_into("08a", out) is None
 
     sample = json.loads((out / "data/meters.json").read_bytes())["data/meters"]["sample"]
     readings = shapeless.loc[:, shapeless.columns.isin(sample)]
