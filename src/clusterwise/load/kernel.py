@@ -86,7 +86,8 @@ def _stored_weights(weather: str) -> pd.DataFrame:
     return pd.read_csv(WEIGHTS_FILE, index_col=["weather", "term", "group"]).sort_index().loc[weather]
 
 
-def tuned_weights(weather: str, lead: float, groups: list[str]) -> dict[str, Any]:
+@cache
+def tuned_weights(weather: str, lead: float, groups: tuple[str, ...]) -> dict[str, Any]:
     """For each term a weight for each column, and the single settings, at a lead of so many hours.
 
     `weather` says which temperatures the inputs have: "observed" ones, only "past" ones, or "none".

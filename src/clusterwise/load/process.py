@@ -52,7 +52,7 @@ class HourlyProcess:
         return asdict(self)
 
     def _kernel(self, days: Days, weather: str, lead: float) -> np.ndarray:
-        return covariance(days, tuned_weights(weather, lead, days.group))
+        return covariance(days, tuned_weights(weather, lead, tuple(days.group)))
 
     def _prior(self, inputs: LoadInputs, rows: np.ndarray, training: np.ndarray) -> np.ndarray:
         lead = np.median((inputs.target - inputs.origin)[rows]) + 1
