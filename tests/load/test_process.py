@@ -23,7 +23,7 @@ def test_one_factorisation_equals_refitting_for_every_day(monkeypatch, daily):
 
     rows = np.flatnonzero(inputs.hour == 15)
     days = hourly_days(inputs, rows, backtest.known_before(backtest.test)[rows])
-    kernel = covariance(days, tuned_weights("observed", 30, days.group)).astype(float)
+    kernel = covariance(days, tuned_weights("observed", 30, tuple(days.group))).astype(float)
     usual = inputs.X["usual path"].to_numpy()[rows]
     for number in np.flatnonzero(backtest.test[rows]):
         until = inputs.origin if daily else backtest.last_refit(backtest.test)
