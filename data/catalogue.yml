@@ -5,7 +5,7 @@
 sample-load:
   kind: load
   files: sample/load.csv
-  credit: Victoria 2012-2014; AEMO and the Bureau of Meteorology, via the R package tsibbledata
+  credit: electricity demand in Victoria, 2012-2014; AEMO and the Bureau of Meteorology, via the R package tsibbledata
   terms: GPL-3
   format: {site: Australia/Melbourne}
   settings: {country: AU-VIC}
