@@ -31,15 +31,8 @@ def notebooks() -> str:
     started = time.perf_counter()
     subprocess.run([sys.executable, "-m", "clusterwise", "--help"], check=True, capture_output=True)
     seconds = time.perf_counter() - started
-    studies = {}
-    for path in sorted(REPORTS.glob("*/provenance.json")):
-        provenance = json.loads(path.read_bytes())
-        if provenance["parameters"].get("load_chronos"):
-            continue  # the time would be the rival's
-        stages = provenance["stages"]
-        times = pd.Series({name: stage["seconds"] for name, stage in stages.items()})
-        studies[path.parent.name] = times.astype(float).round().astype("Int64")
-    table = pd.DataFrame(studies).dropna(how="all", axis=1).sort_index().T.rename_axis("seconds").reset_index()
+    stages = json.loads((REPORTS / "sample/provenance.json").read_bytes())["stages"]
+    table = pd.DataFrame([{"notebook": "seconds"} | {name: round(stage["seconds"]) for name, stage in stages.items()}])
     return f"{markdown(table)}\n\n`clusterwise --help` takes {seconds:.2f} s. This machine has {os.cpu_count()} cores."
 
 

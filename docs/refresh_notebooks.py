@@ -3,6 +3,7 @@
 Usage: refresh_notebooks.py RESULTS_FOLDER... The first folder that holds a notebook supplies its outputs.
 """
 
+import re
 import sys
 from pathlib import Path
 
@@ -18,7 +19,9 @@ for source in sorted(Path("notebooks").glob("*.ipynb")):
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for count, cell in enumerate(code, 1):
         result = results[cell.id]
-        # An early exit is an error to Jupyter, though not to the reader.
-        cell.outputs = [output for output in result.outputs if output.output_type != "error"]
+        cell.outputs = result.outputs
+        for shown in [output.data for output in cell.outputs if "text/markdown" in output.get("data", {})]:
+            # The pages that a run links to are not committed.
+            shown["text/markdown"] = re.sub(r"\[([^]]*)\]\(\.\./[^)]*\)", r"\1", shown["text/markdown"])
         cell.execution_count = count if result.execution_count else None
     nbformat.write(notebook, source)
