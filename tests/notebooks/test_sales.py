@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dateutil.easter import easter
+from papermill.iorw import local_file_io_cwd
 
 from tests.planted import run, sales_frame, table
 from tests.sales.model import promoted
@@ -232,3 +233,9 @@ def test_the_papers_parameters_reach_it_and_its_measures_are_kept_apart(notebook
     assert scores.at["fcm_bp", "mean_of_clusters"] != pytest.approx(scores.at["fcm_bp", "deviation"])
     gain = 100 - 100 * scores.at["fcm_bp", "deviation"] / scores.at["no_clusters", "deviation"]
     assert table(tmp_path / "out", "sales_paper_clustering_gain")["gain"].item() == pytest.approx(gain)
+
+
+def test_notebooks_side_by_side_are_saved_whatever_folder_papermill_used_before(shop, tmp_path):
+    with local_file_io_cwd(tmp_path / "gone"):
+        assert run("run", shop[0] / "study.yml", "--only", "09", "--only", "10", "--out", tmp_path / "out") == 0
+    assert {path.name[:3] for path in (tmp_path / "out").rglob("*.ipynb")} >= {"09_", "10_"}

@@ -85,7 +85,13 @@ def test_a_users_notebooks_get_the_load_and_the_meters(out):
 def test_the_evidence_gathers_every_notebooks_gains(out):
     gains = pd.concat(map(pd.read_csv, out.glob("tables/*_clustering_gain.csv"))).dropna(subset="gain")
     evidence = table(out, "clustering_evidence")
-    assert evidence["topic"].nunique() == 4
+    assert set(evidence["topic"]) == {
+        "Load, an hour ahead",
+        "Contract advice",
+        "A portfolio's total",
+        "Sales, the paper's way",
+        "Sales, shared seasons",
+    }
     assert sorted(evidence["gain"]) == pytest.approx(sorted(gains["gain"]))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import nbformat
 import papermill
+from papermill.iorw import local_file_io_cwd
 from tqdm import tqdm
 
 from clusterwise.files import relative, write_json
@@ -95,7 +96,8 @@ def run_jobs(every: list[Job]) -> None:
     running: dict[Future, Job] = {}
     kernels: list[Kernel] = []
     bar = tqdm(total=len(every), unit="notebook", leave=False, disable=None)  # shown only on a terminal
-    with ThreadPoolExecutor(jobs()) as pool, bar, launching():
+    # papermill keeps one working folder for all threads. Set here, no thread can restore an older one under another.
+    with local_file_io_cwd(), ThreadPoolExecutor(jobs()) as pool, bar, launching():
         try:
             while waiting or running:
                 while job := _startable(waiting, list(running.values())):
