@@ -11,8 +11,8 @@ from PySAM import Battery
 from benchmarks.meters import meters
 from benchmarks.timing import Row, enlarged, timed
 from clusterwise.data.catalogue import locate
+from clusterwise.data.inputs import read_input
 from clusterwise.data.meters import read_meters
-from clusterwise.data.prices import read_prices
 from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.contracts import Contract, Offers, read_contracts
 from clusterwise.tariff.pricing import Pricing
@@ -36,7 +36,7 @@ def beside_pysam(offers: Offers, models: list, size: int, prices: pd.Series | No
 
 def bills(peers: Path, size: int) -> Iterator[Row]:
     offers = read_contracts()
-    hourly = read_prices(locate("finland-prices", "prices")).frame["prices"].loc["2019"].resample("h").mean()
+    hourly = read_input("prices", {"prices": "finland-prices"}).reading.frame["prices"].loc["2019"].resample("h").mean()
     prices = pd.Series(hourly.to_numpy(), pysam.CALENDAR)
     # Utilityrate5 cannot tell Saturday from Sunday, so here the seasonal rate stops on Friday.
     winter = {"price": 0.062, "months": "nov-mar", "weekdays": "mon-fri", "time": "07-22"}
@@ -95,7 +95,7 @@ def battery(peers: Path, size: int) -> Iterator[Row]:
     if size > 1:
         return
     use = meters("london").dropna(axis=1).iloc[:, :100].resample("h").sum().to_numpy()
-    sun = read_meters(locate("solar-home", "meters")).generation.resample("h").sum().fillna(0).to_numpy()[:8760]
+    sun = read_meters(locate("solar-home", "meters"), {}).generation.resample("h").sum().fillna(0).to_numpy()[:8760]
     net = use - 3 / 1.04 * sun
     rates = [{"price": 0.30, "time": "07-22"}, {"price": 0.14, "otherwise": True}]
     offers = Offers(format=1, currency="GBP", vat=0, contracts={"night": {"rates": rates, "export": {"price": 0.04}}})

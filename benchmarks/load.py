@@ -21,16 +21,20 @@ from sklearn.preprocessing import MinMaxScaler
 
 from benchmarks.timing import Row, enlarged, in_python, in_r, median_of_several, timed
 from clusterwise import FuzzyCMeans, with_clusters, with_seed
+from clusterwise.data.catalogue import locate
 from clusterwise.data.clock import local_days
 from clusterwise.data.load import read_load
 from clusterwise.load import Backtest, HourlyProcess, PaperExperiment, Task, is_holiday, split_periods
 from clusterwise.run.project import numbered
-from clusterwise.scores import mape
 
 INPUTS = PaperExperiment.INPUTS
 LAGS = PaperExperiment.LAGS
 # scikit-fuzzy has no defaults for these; they are the values in its documentation's example.
 CMEANS = {"m": 2, "error": 0.005, "maxiter": 1000, "seed": 0}
+
+
+def mape(actual: pd.Series | np.ndarray, forecast: np.ndarray) -> float:
+    return float(np.nanmean(100 * np.abs(forecast / actual - 1)))
 
 
 def load_experiment(name: str, X: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarray:
@@ -59,7 +63,7 @@ def fcm_centres(X: np.ndarray) -> list[np.ndarray]:
 
 
 def greek_rows() -> tuple[pd.DataFrame, pd.DataFrame]:
-    frame = read_load("greece").frame
+    frame = read_load(locate("greece", "load"), {}).frame
     paper = PaperExperiment(frame.assign(period=split_periods(frame["load"], "2017-01-01", None)), "GR")
     return paper.past, paper.test
 
@@ -104,7 +108,7 @@ def fcm(peers: Path, size: int) -> Iterator[Row]:
 
 def day_ahead(peers: Path, size: int) -> Iterator[Row]:
     """A year of forecasts from 00:00 with observed temperatures, for the sample's load and noisy copies of it."""
-    series = read_load("sample-load")
+    series = read_load(locate("sample-load", "load"), {})
     # mlforecast steps by 24 hours, so both use standard time, on which every day has as many.
     frame = series.frame.tz_convert("Etc/GMT-10").loc["2012-01-01":"2014-12-30"]
     frame = frame.assign(period=split_periods(frame["load"], "2014-01-01", None))
@@ -135,7 +139,7 @@ def substations(peers: Path, size: int) -> Iterator[Row]:
     """Four weeks of quarter-hours from 00:00, with intervals, for the four Dutch substations."""
     if size > 1:
         return
-    read = read_load("dutch-substations", step=15)
+    read = read_load(locate("dutch-substations", "load"), {"load_step_minutes": 15})
     frames = [
         frame.assign(period=split_periods(frame["load"], "2020-12-31", "2021-01-27")) for _, frame in read.series()
     ]
@@ -164,7 +168,12 @@ def many_feeders(peers: Path, size: int) -> Iterator[Row]:
     """
     if size > 1:
         return
-    year = read_load("sydney", step=30).loads["load"]["2011-07-01":"2012-06-30"].resample("15min").interpolate()
+    year = (
+        read_load(locate("sydney", "load"), {"load_step_minutes": 30})
+        .loads["load"]["2011-07-01":"2012-06-30"]
+        .resample("15min")
+        .interpolate()
+    )
     copies = enlarged(year.to_numpy()[None], 100).T
     with tempfile.TemporaryDirectory() as folder:
 

@@ -19,8 +19,8 @@ from clusterwise.cluster.profiles import represent, sampled_points
 from clusterwise.cluster.segments import MapSegments
 from clusterwise.cluster.som import map_errors
 from clusterwise.data.catalogue import locate
+from clusterwise.data.inputs import read_input
 from clusterwise.data.meters import read_meters
-from clusterwise.data.prices import read_prices
 from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.contracts import read_contracts
 from clusterwise.tariff.pricing import Pricing
@@ -52,7 +52,7 @@ def file_to_bills(path: Path, prices: pd.Series, points: np.ndarray) -> tuple[np
 
 
 def meters(name: str | Path, unit: str | None = None, timezone: str | None = None) -> pd.DataFrame:
-    return read_meters(locate(name, "meters"), timezone, unit).frame
+    return read_meters(locate(name, "meters"), {"meters_timezone": timezone, "meters_unit": unit}).frame
 
 
 def som(peers: Path, size: int) -> Iterator[Row]:
@@ -75,7 +75,7 @@ def pipeline(peers: Path, size: int) -> Iterator[Row]:
     index = pd.date_range("2019-01-01", periods=35_040, freq="15min", tz="Europe/Helsinki")
     homes = meters("swiss").clip(lower=0).loc[:, lambda table: table.std() > 0].to_numpy().T[:370]
     kwh = enlarged(np.tile(homes, 8)[:, : len(index)], size, 0.1).round(3)  # seven real weeks, repeated
-    prices = read_prices(locate("finland-prices", "prices")).frame["prices"].loc["2019"]
+    prices = read_input("prices", {"prices": "finland-prices"}).reading.frame["prices"].loc["2019"]
     with tempfile.TemporaryDirectory() as folder:
         path, columns = Path(folder, "meters.csv"), {f"home {n}": row for n, row in enumerate(kwh)}
         pyarrow.csv.write_csv(pa.table({"time": index.tz_convert("UTC").strftime("%Y-%m-%dT%H:%MZ"), **columns}), path)

@@ -9,8 +9,7 @@ import pandas as pd
 
 from benchmarks.timing import Row, enlarged, in_python, timed
 from clusterwise.data.calendar import is_holiday
-from clusterwise.data.catalogue import locate
-from clusterwise.data.sales import read_sales
+from clusterwise.data.inputs import read_input
 from clusterwise.sales.backtest import error_scales, scaled_errors
 from clusterwise.sales.history import SalesTable
 from tests.sales.model import recommended
@@ -26,7 +25,7 @@ def _timed_afresh(frame: pd.DataFrame, origin: int, **settings: Any) -> tuple[fl
 
 def _compare(peers: Path, size: int, study: str, script: str, origins: int) -> tuple[float, float | None, bool, str]:
     """Fit, validate and forecast twelve periods from the latest origins. Each starts afresh, as the peer does."""
-    reading = read_sales(locate(study, "sales"))
+    reading = read_input("sales", {"sales": study}).reading
     frame = pd.DataFrame(enlarged(reading.frame.to_numpy().T, size, 0.03).T, reading.frame.index)
     drivers = {name: pd.DataFrame(np.tile(values, size), values.index) for name, values in reading.drivers.items()}
     rows = []
@@ -57,7 +56,7 @@ def promotions(peers: Path, size: int) -> Iterator[Row]:
 
 def daily_sales(peers: Path, size: int) -> Iterator[Row]:
     """The bakery's last fortnight, with its public holidays and no drivers."""
-    sales = read_sales(locate("bakery", "sales")).frame
+    sales = read_input("sales", {"sales": "bakery"}).reading.frame
     frame = pd.DataFrame(enlarged(sales.to_numpy().T, size, 0.03).T, sales.index)
     origin = len(frame) - 14
     ours, mine = _timed_afresh(frame, origin, horizon=14, country="DE-BW")

@@ -14,8 +14,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwise import interval_scores
-from clusterwise.data.catalogue import locate
-from clusterwise.data.sales import read_sales
+from clusterwise.data.inputs import read_input
 from clusterwise.sales import SalesTable, product_forecasts, seasonal_naive
 from tests.sales.model import recommended
 
@@ -38,7 +37,7 @@ def score(case: str, table: SalesTable, origins: list[str], only: str | None = N
 
 
 def results() -> Iterator[dict[str, Any]]:
-    bakery = SalesTable(read_sales(locate("bakery", "sales")).frame, 14, country="DE-BW")
+    bakery = SalesTable(read_input("sales", {"sales": "bakery"}).reading.frame, 14, country="DE-BW")
     yield score("bakery", bakery, list(pd.date_range("2018-10-31", periods=13, freq="14D").strftime("%Y-%m-%d")))
     stores = SalesTable(walmart(), 12, country="US", dated_by="end")
     yield score("Walmart, Christmas", stores, ["2011-10-28"])

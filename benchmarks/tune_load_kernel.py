@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 import torch
 
+from clusterwise.data.catalogue import locate
 from clusterwise.data.load import read_load
 from clusterwise.load.inputs import LoadInputs, Task
 from clusterwise.load.kernel import TERMS, WEIGHTS_FILE, Days, covariance, hourly_days, share_of_a_day
@@ -46,7 +47,7 @@ SETTLING_DAYS = 150  # the first days' forecasts have too little to learn from, 
 def tuning_inputs(series: dict[str, list[int]], weather: str) -> Iterator[LoadInputs]:
     tasks = [Task("hour", "", weather), Task("day", "00:00", weather), Task("day", "10:00", weather, next_day=True)]
     for name, years in series.items():
-        data = read_load(name)
+        data = read_load(locate(name, "load"), {})
         for year in years:
             for task in tasks:
                 frame = data.frame[str(year) : str(year + 1)]
@@ -57,7 +58,7 @@ def feeder_inputs() -> Iterator[LoadInputs]:
     day = Task("day", "00:00")
     tasks = [Task(), day, Task("day", "00:00", "none"), Task("day", "00:00", days=7)]
     for name, last_day in FEEDERS.items():
-        data = read_load(name)
+        data = read_load(locate(name, "load"), {})
         frame = data.frame[:last_day]
         for task in tasks:
             yield LoadInputs(frame, data.country, task, len(frame) // 2)

@@ -5,7 +5,9 @@ import pandas as pd
 
 from clusterwise.cli import main
 from clusterwise.data.catalogue import locate
+from clusterwise.data.inputs import read_input
 from clusterwise.data.load import split_periods
+from clusterwise.data.meters import read_meters
 from clusterwise.data.reading import read_source
 
 AWKWARD_IDS = ["007", "Ärzte & Co_1", "A&B_1 <x> $5%", "=1+1"]
@@ -64,8 +66,23 @@ def write_inputs(folder):
     }
 
 
+def read_load(load, load_timezone=None, **parameters):
+    return read_input("load", {"load": load, "load_timezone": load_timezone} | parameters).load
+
+
+def read_as(kind, name, **parameters):
+    """One input, with nothing stored or filled in beyond what its reader does."""
+    if kind == "meters":
+        return read_meters(locate(name, kind), parameters)
+    return read_input(kind, {kind: name} | parameters).reading
+
+
+def mape(actual, forecast):
+    return float(np.nanmean(100 * np.abs(forecast / actual - 1)))
+
+
 def read(path, kind="meters", form=None, **settings):
-    return read_source(locate(path, kind), kind, form, **settings)
+    return read_source(locate(path, kind), kind, {f"{kind}_format": form}, **settings)
 
 
 def table(out, name, *index):

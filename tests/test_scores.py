@@ -5,15 +5,17 @@ from scipy import signal, stats
 from statsmodels.stats.multitest import multipletests
 
 from clusterwise import compare
-from clusterwise.scores import (
-    Difference,
-    as_gain,
-    compare_over_seeds,
-    diebold_mariano,
-    holm,
-    mean_difference,
-    verdict,
-)
+from clusterwise.scores import holm
+
+
+def difference(loss, other, over="units"):
+    return compare({"loss": loss, "other": other}, "other", over).differences.iloc[0]
+
+
+def against_a_constant(series, constant):
+    """Each series' own test over time, with no correction for their number."""
+    losses = dict(enumerate(series)) | {"constant": np.full(len(series[0]), constant)}
+    return compare(losses, "constant", over="time").differences
 
 
 def correlated_hours(random, days):
@@ -26,13 +28,13 @@ def correlated_hours(random, days):
 @pytest.mark.parametrize("days", [7, 14, 28, 365])
 def test_diebold_mariano_rejects_a_true_null_one_time_in_twenty(days):
     random = np.random.default_rng(days)
-    p_values = np.array([diebold_mariano(correlated_hours(random, days), 0).p_value for _ in range(1000)])
+    p_values = against_a_constant([correlated_hours(random, days) for _ in range(1000)], 0)["p_value"]
     assert 0.03 <= (p_values < 0.05).mean() <= 0.075
 
 
 def test_diebold_mariano_finds_a_planted_difference_and_brackets_it():
     random = np.random.default_rng(0)
-    results = pd.DataFrame([diebold_mariano(correlated_hours(random, 365), 0.7) for _ in range(200)])
+    results = against_a_constant([correlated_hours(random, 365) for _ in range(200)], 0.7)
     assert (results["upper"] < 0).mean() > 0.9
     assert ((results["lower"] < -0.7) & (results["upper"] > -0.7)).mean() == pytest.approx(0.95, abs=0.04)
     assert (results["upper"] < 0).equals(results["p_value"] < 0.05)
@@ -41,9 +43,11 @@ def test_diebold_mariano_finds_a_planted_difference_and_brackets_it():
 def test_tests_match_scipy_and_statsmodels():
     loss, other = np.random.default_rng(0).normal([[0], [1]], [[1], [3]], (2, 12))
     paired = stats.ttest_rel(loss, other)
-    assert mean_difference(loss, other)[1:] == pytest.approx((*paired.confidence_interval(), paired.pvalue))
+    found = difference(loss, other)[["lower", "upper", "p_value"]].tolist()
+    assert found == pytest.approx((*paired.confidence_interval(), paired.pvalue))
     welch = stats.ttest_ind(loss, other, equal_var=False)
-    assert compare_over_seeds(np.tile(loss, (48, 1)), np.tile(other, (48, 1))).p_value == pytest.approx(welch.pvalue)
+    over_seeds = difference(np.tile(loss, (48, 1)), np.tile(other, (48, 1)), "time and seeds")
+    assert over_seeds.p_value == pytest.approx(welch.pvalue)
     p_values = pd.Series([0.03, 0.001, 0.4, 0.02])
     assert holm(p_values).tolist() == pytest.approx(multipletests(p_values, method="holm")[1])
 
@@ -53,28 +57,29 @@ def test_lucky_seeds_are_not_a_better_model():
     by_hours, by_both = [], []
     for _ in range(300):
         losses, control = random.normal(size=(2, 2400, 5)) + random.normal(0, 0.2, (2, 1, 5))
-        by_hours.append(diebold_mariano(losses.mean(axis=1), control.mean(axis=1)).p_value < 0.05)
-        by_both.append(compare_over_seeds(losses, control).p_value < 0.05)
+        by_hours.append(difference(losses.mean(axis=1), control.mean(axis=1), "time").p_value < 0.05)
+        by_both.append(difference(losses, control, "time and seeds").p_value < 0.05)
     assert np.mean(by_both) < 0.075 < 0.5 < np.mean(by_hours)
 
 
 def test_one_seed_or_a_missing_value_supports_no_claim():
     losses = np.random.default_rng(0).normal(size=(2400, 1))
-    change = compare_over_seeds(losses - 5, losses[::-1])
+    change = difference(losses - 5, losses[::-1], "time and seeds")
     assert change.difference == pytest.approx(-5)
-    for p_value in (change.p_value, mean_difference(np.ones(1), np.zeros(1)).p_value):
-        assert verdict(-5, p_value) == "no clear difference"
-    assert verdict(np.nan, 0.001) == "no clear difference"
+    for untested in (change, difference(np.zeros(1), np.ones(1)), difference(np.full(9, np.nan), np.ones(9))):
+        assert np.isnan(untested.p_value) and untested.verdict == "no clear difference"
     assert holm(pd.Series([np.nan, 0.03])).tolist() == pytest.approx([np.nan, 0.03], nan_ok=True)
 
 
 def test_no_gain_exceeds_the_whole_error():
-    assert as_gain(Difference(-1.5, -2.5, -0.5, 0.01), 2.0) == {"gain": 75, "lower": 25, "upper": 100}
-    assert np.isnan(as_gain(Difference(-1.5, np.nan, np.nan, np.nan), 2.0)["upper"])
+    comparison = compare({"mine": np.array([1.0, 2, 3]), "theirs": np.array([3.0, 5, 7])}, "theirs")
+    assert comparison.differences.at[0, "lower"] < -5
+    assert comparison.table.loc[0, ["gain", "upper"]].tolist() == [60, 100]
+    assert np.isnan(compare({"mine": np.ones(1), "theirs": np.full(1, 2)}, "theirs").table.at[0, "upper"])
 
 
 def test_equal_losses_do_not_differ():
-    assert diebold_mariano(np.ones(500), np.ones(500)) == (0, 0, 0, 1)
+    assert difference(np.ones(500), np.ones(500), "time")["difference":"p_value"].tolist() == [0, 0, 0, 1]
 
 
 def test_compare_agrees_with_scipy_and_corrects_for_the_number_of_tests():

@@ -97,7 +97,7 @@ def check_entry(description: dict[str, Any], where: str, clusterer: bool) -> Non
     """Refuse, before anything is fitted, an estimator of the wrong sort."""
     estimator = build(description, where)
     if clusterer:
-        if not _count_parameters(estimator):
+        if not _count_parameter(estimator):
             raise InputError(f"{where}: a clustering estimator with n_clusters or n_components is needed.")
     elif (
         not hasattr(estimator, "predict") or hasattr(estimator, "fit_predict") or sklearn.base.is_classifier(estimator)
@@ -135,11 +135,15 @@ def _parameters_called(name: str, estimator: Any) -> list[str]:
     return [key for key in estimator.get_params() if key.split("__")[-1] == name]
 
 
-def _count_parameters(clusterer: Any) -> list[str]:
+def _count_parameter(clusterer: Any) -> str | None:
     # Only the last is the count: in a pipeline, an earlier n_components belongs to a PCA or the like.
-    names = ("n_clusters", "n_components")
-    keys = [key for key in clusterer.get_params() if key.split("__")[-1] in names]
-    return (_parameters_called("n_clusters", clusterer) or keys)[-1:]
+    keys = _parameters_called("n_clusters", clusterer) or _parameters_called("n_components", clusterer)
+    return keys[-1] if keys else None
+
+
+def cluster_count(clusterer: Any) -> int:
+    """How many clusters it looks for; 0 if it finds that out by itself."""
+    return clusterer.get_params().get(_count_parameter(clusterer)) or 0
 
 
 def with_seed(estimator: Any, seed: int) -> Any:
@@ -154,6 +158,6 @@ def with_clusters(clusterer: Any, count: int) -> Any:
     >>> with_clusters(GaussianMixture(), 4)
     GaussianMixture(n_components=4)
     """
-    if not _count_parameters(clusterer):
+    if not (key := _count_parameter(clusterer)):
         raise InputError(f"{clusterer!r} has no n_clusters or n_components, so it cannot find {count} clusters.")
-    return sklearn.clone(clusterer).set_params(**dict.fromkeys(_count_parameters(clusterer), count))
+    return sklearn.clone(clusterer).set_params(**{key: count})

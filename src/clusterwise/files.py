@@ -3,9 +3,12 @@
 import hashlib
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from pydantic import TypeAdapter, ValidationError
 from ruamel.yaml import YAML, YAMLError
@@ -50,12 +53,18 @@ def digest(content: Any) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()
 
 
-def write_json(content: Any, path: Path, indent: int | None = 1) -> None:
-    """Write through a second name, so that an interruption never leaves half a file."""
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """A second name to write to, so that an interruption never leaves half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".clusterwise-{os.getpid()}-{path.stem}")
-    partial.write_text(json.dumps(content, indent=indent, ensure_ascii=False, default=str) + "\n", encoding="utf-8")
+    partial = path.with_name(f".clusterwise-{uuid4().hex}")
+    yield partial
     partial.replace(path)
+
+
+def write_json(content: Any, path: Path, indent: int | None = 1) -> None:
+    with written_whole(path) as partial:
+        partial.write_text(json.dumps(content, indent=indent, ensure_ascii=False, default=str) + "\n", encoding="utf-8")
 
 
 def stamp(path: Path) -> tuple[int, int, int]:

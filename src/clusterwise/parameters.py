@@ -36,13 +36,8 @@ def _names(value: Any) -> list[str]:
 
 INPUTS = ("load", "temperature", "meters", "prices", "sales")
 MAIN_INPUTS = ("load", "meters", "sales", "load_systems")  # each has notebooks of its own
-TABLES = (
-    *INPUTS,
-    "temperature_forecast",
-    "price_signal",
-    "control_meters",
-    "sales_stock",
-)  # in a notebook, these also take a DataFrame
+# In a notebook, these also take a DataFrame.
+TABLES = (*INPUTS, "temperature_forecast", "price_signal", "control_meters", "sales_stock")
 PATHS = (*TABLES, "contracts", "meters_segmentation", "meters_labels")
 READING = ("format", "timezone", "unit", "period", "drivers", "groups")  # as in sales_format: how an input is read
 MODELS = ("load_models", "ahead_models", "sales_models")
@@ -53,18 +48,11 @@ STYLES = ("thesis", "single_column", "double_column", "slides")
 SAID_OF = {"contracts": ("design_cost",), "meters": ("price_signal", "control_meters", "band_prices")}
 # For these, None stands for nothing that a notebook could choose.
 REQUIRED = {
-    *("seed", "load_seeds", "load_epochs", "load_networks", "load_refit_days", "load_issue_time"),
-    *("meters_sample", "meters_representation", "meters_training", "meters_clusters", "meters_subclusters"),
-    *("spot_averaging", "prices_alignment", "shift_share", "sales_horizon", "sales_fuzzifier", "sales_seeds"),
-    *(
-        "planted_seeds",
-        "portfolio_segments",
-        "foresight_homes",
-        "load_step_minutes",
-        "load_days",
-        "design_windows",
-        "sales_service_level",
-    ),
+    *("seed", "planted_seeds", "portfolio_segments"),
+    *("load_seeds", "load_epochs", "load_networks", "load_refit_days", "load_issue_time", "load_step_minutes"),
+    *("load_days", "meters_sample", "meters_representation", "meters_training", "meters_clusters"),
+    *("meters_subclusters", "spot_averaging", "prices_alignment", "shift_share", "foresight_homes", "design_windows"),
+    *("sales_horizon", "sales_fuzzifier", "sales_seeds", "sales_service_level"),
 }
 
 _Count = Annotated[int, Field(ge=1)]

@@ -1,41 +1,15 @@
 """Errors, and the one way in which two methods are compared."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from scipy import fft, stats
 
-from clusterwise.names import label
+from clusterwise.names import mid_sentence, three_digits
 
 SIGNIFICANCE = 0.05
-_PROPER_NAMES = ("Chronos", "Croston", "Gaussian", "Theta", "Ward")
-
-
-class Difference(NamedTuple):
-    """A mean difference in loss, negative where the first loss is smaller, with its 95 % interval and p-value.
-
-    The interval and the p-value are NaN where there is too little to estimate the noise from.
-    """
-
-    difference: float
-    lower: float
-    upper: float
-    p_value: float
-
-
-def percentage_errors(actual: Any, forecast: Any) -> Any:
-    return 100 * np.abs(forecast / actual - 1)
-
-
-def mape(actual: Any, forecast: Any) -> float:
-    """Mean absolute percentage error, over the values that exist.
-
-    >>> mape(np.array([100.0, 200.0]), np.array([150.0, 200.0]))
-    25.0
-    """
-    return float(np.nanmean(percentage_errors(actual, forecast)))
 
 
 def conformal_width(scores: np.ndarray, coverage: Any) -> Any:
@@ -63,17 +37,14 @@ def interval_scores(table: pd.DataFrame) -> dict[str, float]:
     return scores | {"pinball": float(np.mean(losses))}
 
 
-def _t_test(difference: float, *noises: tuple[float, int]) -> Difference:
-    """Student's test of an estimate whose variance is a sum of parts, each with its degrees of freedom."""
+def _t_test(difference: float, *noises: tuple[float, int]) -> tuple[float, float]:
+    """The 95 % margin and p-value of an estimate whose variance is a sum of parts, each with its degrees of freedom."""
     variance = sum(part for part, _ in noises)
-    if np.isnan(variance):
-        return Difference(float(difference), np.nan, np.nan, np.nan)
-    if variance == 0:
-        return Difference(float(difference), float(difference), float(difference), float(difference == 0))
+    if not variance > 0:
+        return (0, float(difference == 0)) if variance == 0 else (np.nan, np.nan)
     freedom = 1 / sum((part / variance) ** 2 / degrees for part, degrees in noises)  # Welch and Satterthwaite
-    margin = stats.t.ppf(1 - SIGNIFICANCE / 2, freedom) * np.sqrt(variance)
-    p_value = 2 * stats.t.sf(abs(difference) / np.sqrt(variance), freedom)
-    return Difference(float(difference), float(difference - margin), float(difference + margin), float(p_value))
+    error = np.sqrt(variance)
+    return stats.t.ppf(1 - SIGNIFICANCE / 2, freedom) * error, 2 * stats.t.sf(abs(difference) / error, freedom)
 
 
 def _independent_noise(values: Any) -> tuple[float, int]:
@@ -85,7 +56,8 @@ def _serial_noise(values: np.ndarray, per_day: int) -> tuple[float, int]:
     """The variance of the mean of a time series, from its B slowest cosine waves, and B.
 
     The rule B = 0.4 n^(2/3) is that of Lazarus, Lewis, Stock and Watson (2018). We count n in days, because
-    the hours of one day share their errors.
+    the hours of one day share their errors. Student's t with B degrees of freedom then holds the level of the
+    Diebold-Mariano test on a few weeks of data, where the normal distribution does not.
     """
     waves = max(2, int(0.4 * (len(values) / per_day) ** (2 / 3)))
     if len(values) <= waves:
@@ -94,61 +66,22 @@ def _serial_noise(values: np.ndarray, per_day: int) -> tuple[float, int]:
     return np.mean(amplitudes**2) / len(values), waves
 
 
-def _paired_differences(loss: Any, other: Any) -> pd.Series:
-    return pd.Series(loss - other, dtype=float).dropna()
-
-
-def mean_difference(loss: Any, other: Any, groups: pd.Series | None = None) -> Difference:
-    """The paired t-test over independent units, such as products or customers. A group of them counts as one draw.
-
-    >>> [round(value, 2) for value in mean_difference(np.array([1.0, 2, 3]), np.array([3.0, 5, 7]))]
-    [-3.0, -5.48, -0.52, 0.04]
-    """
-    differences = _paired_differences(loss, other)
+def _paired_test(loss: Any, other: Any, over: str, per_day: int, groups: pd.Series | None) -> tuple[float, ...]:
+    """The mean of `other`, the mean difference of `loss` from it, and that difference's margin and p-value."""
+    noises = []
+    if over.endswith("seeds"):  # luck enters twice: in what was tested, and in the seeds that were drawn
+        noises = [_independent_noise(np.asarray(table).mean(axis=0)) for table in (loss, other)]
+        loss, other = (np.asarray(table).mean(axis=1) for table in (loss, other))
+    differences = pd.Series(loss - other, dtype=float).dropna()
     mean = differences.mean()
-    if groups is not None:
+    if over.startswith("time"):
+        noises.append(_serial_noise(differences.to_numpy(), per_day))
+    elif groups is None:
+        noises.append(_independent_noise(differences))
+    else:
         sums = (differences - mean).groupby(groups).sum()
-        differences = sums * len(sums) / len(differences)
-    return _t_test(mean, _independent_noise(differences))
-
-
-def diebold_mariano(loss: Any, other: Any, per_day: int = 24) -> Difference:
-    """The Diebold-Mariano test of two series of losses in time order, `per_day` of them in a day.
-
-    Its variance comes from B cosine waves, and its critical values from Student's t with B degrees of freedom.
-    These fixed-b values hold the test's level on a few weeks of data, where normal ones do not.
-    """
-    differences = _paired_differences(loss, other).to_numpy()
-    return _t_test(differences.mean(), _serial_noise(differences, per_day))
-
-
-def compare_over_seeds(losses: Any, control: Any, in_time: bool = True) -> Difference:
-    """Compare two models from their losses, each a table of hours, or of independent units, by seeds.
-
-    Luck enters twice: in the hours that were tested, as in `diebold_mariano`, and in the seeds that were drawn.
-    The interval allows for both. One seed cannot show the second kind, so it gives no interval.
-    """
-    losses, control = np.asarray(losses), np.asarray(control)
-    differences = losses.mean(axis=1) - control.mean(axis=1)
-    return _t_test(
-        differences.mean(),
-        _serial_noise(differences, 24) if in_time else _independent_noise(differences),
-        _independent_noise(losses.mean(axis=0)),
-        _independent_noise(control.mean(axis=0)),
-    )
-
-
-def as_gain(change: Difference, control_error: float) -> dict[str, float]:
-    """A difference as a percentage of the control's error, positive where the model is better.
-
-    No model can remove more than the whole error, so the interval ends at 100.
-
-    >>> as_gain(Difference(-0.5, -0.75, -0.25, 0.01), 2.0)
-    {'gain': 25.0, 'lower': 12.5, 'upper': 37.5}
-    """
-    percent = -100 / control_error
-    upper = float(np.minimum(percent * change.lower, 100))
-    return {"gain": percent * change.difference, "lower": percent * change.upper, "upper": upper}
+        noises.append(_independent_noise(sums * len(sums) / len(differences)))
+    return pd.Series(other, dtype=float).loc[differences.index].mean(), mean, *_t_test(mean, *noises)
 
 
 def holm(p_values: pd.Series) -> pd.Series:
@@ -159,19 +92,6 @@ def holm(p_values: pd.Series) -> pd.Series:
     """
     ordered = p_values.dropna().sort_values()
     return (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1).reindex(p_values.index)
-
-
-def verdict(difference: float, p_value: float) -> str:
-    """Put a change in error, negative for an improvement, into words. A missing value supports no claim.
-
-    >>> verdict(-1.0, 0.01), verdict(-1.0, np.nan)
-    ('better', 'no clear difference')
-    """
-    if p_value < SIGNIFICANCE and difference < 0:
-        return "better"
-    if p_value < SIGNIFICANCE and difference > 0:
-        return "worse"
-    return "no clear difference"
 
 
 @dataclass
@@ -189,11 +109,10 @@ class Comparison:
     def sentence(self, row: int = 0) -> str:
         """One pair's errors, gain and verdict."""
         case = self.table.iloc[row]
-        is_ = {"better": "does better than", "worse": "does worse than"}.get(
-            case["verdict"], "does not differ clearly from"
-        )
-        errors = f"{_digits(case['error'])} against {_digits(case['control_error'])} {self.unit}".strip()
-        text = f"{_named(case['model'])} {is_} {_named(case['control'])}: {errors}"
+        does = {"better": "does better than", "worse": "does worse than"}.get(case["verdict"])
+        errors = f"{three_digits(case['error'])} against {three_digits(case['control_error'])} {self.unit}".strip()
+        model, control = map(mid_sentence, case[["model", "control"]])
+        text = f"{model} {does or 'does not differ clearly from'} {control}: {errors}"
         if pd.notna(case["lower"]):
             text += f", a gain of {case['gain']:+z.1f} % (95 % interval {case['lower']:+z.1f} to {case['upper']:+z.1f})"
         return text[0].upper() + text[1:] + "."
@@ -207,35 +126,24 @@ class Comparison:
             return True
         return "inconclusive" if case["upper"] >= published_gain and case["verdict"] != "worse" else False
 
-    def __str__(self) -> str:
-        better, worse = ((self.table["verdict"] == word).sum() for word in ("better", "worse"))
-        answer = "Yes." if better == len(self.table) else "In part." if better else "No."
-        if not better and not worse and self.table["gain"].max() > 0:
-            answer = "Not clearly."
+    @property
+    def answer(self) -> str:
+        """Whether the models are better, in a word or two."""
+        verdicts = set(self.table["verdict"])
         if self.table["p_value"].isna().all():
-            answer = "There is too little to test."
-        ranked = self.table.assign(is_clear=self.table["verdict"] == "better").sort_values(
-            ["is_clear", "gain"], ascending=False
-        )
-        best = self.sentence(ranked.index[0])
+            return "There is too little to test."
+        if "better" in verdicts:
+            return "Yes." if len(verdicts) == 1 else "In part."
+        return "Not clearly." if "worse" not in verdicts and self.table["gain"].max() > 0 else "No."
+
+    def __str__(self) -> str:
         if len(self.table) == 1:
-            return f"{answer} {best}"
-        counts = f"Of {len(self.table)} comparisons, {better or 'none'} found a gain and {worse or 'none'} a loss."
-        return f"{answer} {counts} The best case: {best}"
-
-
-def _digits(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:#.3g}".rstrip(".")
-
-
-def _named(key: Any) -> str:
-    """A name for the middle of a sentence."""
-    if isinstance(key, tuple):
-        return ", ".join(map(_named, key))
-    name = label(key)
-    word = name.split(" ")[0].rstrip(",")
-    is_common_word = name != key and word.isalpha() and word.istitle() and word not in _PROPER_NAMES
-    return name[0].lower() + name[1:] if is_common_word else name
+            return f"{self.answer} {self.sentence()}"
+        better, worse = (self.table["verdict"] == word for word in ("better", "worse"))
+        candidates = self.table[better] if better.any() else self.table
+        best = self.sentence(candidates["gain"].fillna(-np.inf).idxmax())
+        counts = f"{better.sum() or 'none'} found a gain and {worse.sum() or 'none'} a loss"
+        return f"{self.answer} Of {len(self.table)} comparisons, {counts}. The best case: {best}"
 
 
 def compare(
@@ -258,23 +166,15 @@ def compare(
     Yes. Mine does better than theirs: 2.00 against 5.00, a gain of +60.0 % (95 % interval +10.3 to +100.0).
     """
     pairs = against if isinstance(against, list) else [(name, against) for name in losses if name != against]
-    rows, changes = [], []
-    for model, control in pairs:
-        loss, other = losses[model], losses[control]
-        if over.endswith("seeds"):
-            change = compare_over_seeds(loss, other, in_time=over == "time and seeds")
-        elif over == "time":
-            change = diebold_mariano(loss, other, per_day)
-        else:
-            change = mean_difference(loss, other, groups)
-        paired = other if over.endswith("seeds") else pd.Series(other).loc[_paired_differences(loss, other).index]
-        control_error = pd.Series(np.ravel(paired), dtype=float).mean()
-        errors = {"error": control_error + change.difference, "control_error": control_error}
-        rows.append({"model": model, "control": control} | errors | as_gain(change, control_error or np.nan))
-        changes.append(change)
-    differences = pd.DataFrame(changes, columns=list(Difference._fields), dtype=float)
-    differences["p_value_holm"] = holm(differences["p_value"])
-    differences["verdict"] = list(map(verdict, differences["difference"], differences["p_value_holm"]))
-    table = pd.DataFrame(rows, columns=["model", "control", "error", "control_error", "gain", "lower", "upper"])
-    tests = differences[["p_value", "p_value_holm", "verdict"]]
-    return Comparison(table.join(tests), table[["model", "control"]].join(differences), unit)
+    names = pd.DataFrame(pairs, columns=["model", "control"])
+    results = [_paired_test(losses[model], losses[control], over, per_day, groups) for model, control in pairs]
+    control_error, difference, margin, p_value = np.reshape(results, (-1, 4)).T
+    tests = pd.DataFrame({"p_value": p_value, "p_value_holm": holm(pd.Series(p_value))})
+    is_clear = tests["p_value_holm"] < SIGNIFICANCE
+    tests["verdict"] = np.where(is_clear, np.where(difference < 0, "better", "worse"), "no clear difference")
+    differences = names.assign(difference=difference, lower=difference - margin, upper=difference + margin)
+    percent = -100 / np.where(control_error == 0, np.nan, control_error)
+    table = names.assign(error=control_error + difference, control_error=control_error, gain=percent * difference)
+    table["lower"] = percent * differences["upper"]
+    table["upper"] = np.minimum(percent * differences["lower"], 100)  # no model can remove more than the whole error
+    return Comparison(table.join(tests), differences.join(tests), unit)

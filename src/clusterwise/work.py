@@ -53,9 +53,11 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
     yield from tqdm(items, label, total, leave=False, file=_CellLine(), ncols=80, mininterval=0.5, disable=unseen)
 
 
-def in_parallel(function: Callable[[Item], Any], items: Iterable[Item], label: str) -> list[Any]:
-    """The function's result for each item, in order."""
+def in_parallel(
+    function: Callable[[Item], Any], items: Iterable[Item], label: str, most: int | None = None
+) -> list[Any]:
+    """The function's result for each item, in order, from as many processes as are allowed, or `most`."""
     calls = [delayed(function)(item) for item in items]
     with parallel_config("loky", inner_max_num_threads=1):
-        results = Parallel(max(1, min(jobs(), len(calls))), return_as="generator")(calls)
+        results = Parallel(max(1, min(jobs(), most or len(calls), len(calls))), return_as="generator")(calls)
         return list(progress(results, label, len(calls)))

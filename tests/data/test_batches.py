@@ -21,7 +21,7 @@ from tests.planted import meters_frame
 
 READINGS = meters_frame(days=90).rename(columns={"A&B_1 <x> $5%": "b", "=1+1": "c"})
 TARIFFS = Pricing(read_contracts(), READINGS.index).tariffs
-SETTINGS = {"timezone": "Europe/Helsinki", "unit": "kWh"}
+SETTINGS = {"meters_timezone": "Europe/Helsinki", "meters_unit": "kWh"}
 
 
 @pytest.fixture(autouse=True)
@@ -57,12 +57,12 @@ def assert_as_in_memory(parts):
 
 @pytest.mark.parametrize("layout", ["wide by meter", "wide by month", "long by month", "hive by customer"])
 def test_any_partitioning_gives_the_same_bills(layout, tmp_path):
-    store, _ = meters.store_meters(write(layout, tmp_path / "in"), tmp_path / "store", **SETTINGS)
+    store, _ = meters.store_meters(write(layout, tmp_path / "in"), SETTINGS, tmp_path / "store")
     assert_as_in_memory(store.map(totals))
 
 
 def test_local_processes_give_the_same_bills(tmp_path, monkeypatch):
-    store, _ = meters.store_meters(write("wide by meter", tmp_path / "in"), tmp_path / "store", **SETTINGS)
+    store, _ = meters.store_meters(write("wide by meter", tmp_path / "in"), SETTINGS, tmp_path / "store")
     monkeypatch.setenv("CLUSTERWISE_JOBS", "2")
     assert_as_in_memory(store.map(totals))
 
@@ -72,7 +72,7 @@ def test_meters_are_stored_clean_and_know_their_quality_and_sample(tmp_path):
     gappy.iloc[50, 1] = np.nan
     gappy.iloc[:1000, 2] = np.nan
     gappy.to_parquet(tmp_path / "in.parquet")
-    store, _ = meters.store_meters(locate(tmp_path / "in.parquet", "meters"), tmp_path / "store", **SETTINGS)
+    store, _ = meters.store_meters(locate(tmp_path / "in.parquet", "meters"), SETTINGS, tmp_path / "store")
     chosen = [gappy.columns[20], gappy.columns[1]]
     assert store.readings(chosen).iloc[50].tolist() == pytest.approx([gappy.iloc[50, 20], gappy.iloc[49:52, 1].mean()])
     assert store.quality["filled"].tolist() == [0, 1] + [0] * 22
@@ -93,7 +93,7 @@ def totals_or_stop(flag, part):
 def test_a_cluster_gives_the_same_bills_when_a_worker_stops(tmp_path):
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         source = write("wide by meter", tmp_path / "in")
-        store, _ = meters.store_meters(source, tmp_path / "store", scheduler=cluster.scheduler_address, **SETTINGS)
+        store, _ = meters.store_meters(source, SETTINGS | {"scheduler": cluster.scheduler_address}, tmp_path / "store")
         assert_as_in_memory(store.map(partial(totals_or_stop, tmp_path / "stopped")))
     assert (tmp_path / "stopped").exists()
 

@@ -9,13 +9,13 @@ import pandas as pd
 import pytest
 
 from clusterwise.data import catalogue, published
-from clusterwise.data.load import read_load
-from clusterwise.data.meters import read_labels, read_meters
+from clusterwise.data.meters import read_labels
 from clusterwise.errors import InputError
+from tests.planted import read_as, read_load
 
 
 def test_london(real_data):
-    frame = read_meters(catalogue.locate("london", "meters")).frame
+    frame = read_as("meters", "london").frame
     assert (frame.shape[1], round(frame.sum().sum()), (frame.notna().mean() >= 0.99).sum()) == (519, 1_876_263, 457)
     written = pd.read_csv(real_data / "london/block3sep.csv", index_col=[0, 1])
     assert frame.at["2013-07-01 13:00", "MAC000069"] == written.at[("MAC000069", "2013-07-01"), "12:00:00"]

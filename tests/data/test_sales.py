@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clusterwise.data.catalogue import locate
-from clusterwise.data.sales import read_sales
 from clusterwise.errors import InputError
+from tests.planted import read_as
 from tests.reading.home import answered, save
 
 
@@ -18,7 +17,7 @@ def sold(frequency, start="2022-01-01", end="2022-12-31", products=("A", "B", "C
 
 
 def read(path, sales_format=None, **settings):
-    return read_sales(locate(path, "sales"), sales_format, **settings)
+    return read_as("sales", path, sales_format=sales_format, **{f"sales_{name}": own for name, own in settings.items()})
 
 
 def csv(frame):

@@ -7,11 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clusterwise.data.clock import regrid
-from clusterwise.data.load import read_load, split_periods
-from clusterwise.data.meters import clean, quality
+from clusterwise.data.gaps import interpolate_short
+from clusterwise.data.load import split_periods
+from clusterwise.data.meters import quality
 from clusterwise.errors import InputError
 from clusterwise.load.paper import paper_rows
-from tests.planted import load_frame, meters_frame, read
+from tests.planted import load_frame, meters_frame, read, read_load
 
 CHANGES = [
     ("Europe/Helsinki", "2021-03-27"),
@@ -158,7 +159,7 @@ def test_a_file_per_meter_or_per_year(tmp_path):
 def test_incomplete_meters_are_named():
     frame = meters_frame(days=200).iloc[:, :6].set_axis(list("abcdef"), axis=1).assign(b=0.0, c=2.0)
     frame.iloc[:1200, 3], frame.iloc[-240:, 4], frame.iloc[[50, *range(100, 110)], 5] = np.nan, np.nan, np.nan
-    table = quality(clean(frame, None, frame.index))
+    table = quality(interpolate_short(frame), frame)
     assert table["status"].tolist() == ["complete", "empty", "constant", "starts late", "stops early", "has gaps"]
     assert table["usable"].tolist() == [True, False, False, False, True, True]
     assert table["coverage"].tolist() == pytest.approx([1, 1, 1, 0.75, 0.95, 1 - 10 / 4800])

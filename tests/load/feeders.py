@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from clusterwise.data.load import read_load, split_periods
+from clusterwise.data.load import split_periods
+from tests.planted import read_load
 
 ZONE = "Europe/Athens"
 
@@ -24,5 +25,5 @@ def feeder(days=90, minutes=15, seed=0):
 
 def prepared(table, minutes=15, test_start="2021-04-15", **settings):
     """The table as notebook 01 hands it on."""
-    _, frame = next(read_load(table, ZONE, weather=["sun"], step=minutes, **settings).series())
+    _, frame = next(read_load(table, ZONE, load_weather=["sun"], load_step_minutes=minutes, **settings).series())
     return frame.assign(period=split_periods(frame["load"], test_start, None))

@@ -8,9 +8,9 @@ from sklearn.linear_model import Ridge
 
 from clusterwise.errors import InputError
 from clusterwise.load import Backtest, Baseline, HourlyProcess, HourlyRidge, Mstl, Task, forecast_ahead
-from clusterwise.scores import interval_scores, mape
+from clusterwise.scores import interval_scores
 from tests.load.cells import defined
-from tests.planted import load_frame
+from tests.planted import load_frame, mape
 
 TASKS = [Task(), Task("day", "00:00"), Task("day", "10:00", "none", next_day=True)]
 

@@ -7,13 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
-from clusterwise.data.load import read_load
 from clusterwise.errors import InputError
 from clusterwise.load import Backtest, Baseline, ErrorMeasure, HourlyProcess, Task, each_series, forecast_ahead
 from clusterwise.load.scale import Scale
 from clusterwise.scores import interval_scores
 from tests.load.feeders import ZONE, feeder, prepared
-from tests.planted import load_frame
+from tests.planted import load_frame, read_load
 
 
 def mae(table, model="forecast"):
@@ -108,9 +107,9 @@ def test_a_marker_in_a_net_load_is_a_fault_and_a_zero_is_not():
 
 def test_weather_and_steps_that_the_file_lacks_are_refused_and_unused_columns_named():
     with pytest.raises(InputError, match="no file of the past has a column 'sunn'"):
-        read_load(feeder(), ZONE, weather=["sunn"])
+        read_load(feeder(), ZONE, load_weather=["sunn"])
     with pytest.raises(InputError, match="every 60 minutes. Raise load_step_minutes"):
-        read_load(feeder(minutes=60), ZONE, step=15)
+        read_load(feeder(minutes=60), ZONE, load_step_minutes=15)
     assert any("Left out sun" in note for note in read_load(feeder(), ZONE).reading.notes)
 
 

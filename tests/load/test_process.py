@@ -7,8 +7,7 @@ from clusterwise.load.backtest import Backtest
 from clusterwise.load.inputs import Task
 from clusterwise.load.kernel import covariance, hourly_days, tuned_weights
 from clusterwise.load.process import HourlyProcess
-from clusterwise.scores import mape
-from tests.planted import load_frame
+from tests.planted import load_frame, mape
 
 DAY_AHEAD = Task("day", "00:00")
 

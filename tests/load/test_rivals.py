@@ -9,9 +9,8 @@ from clusterwise.errors import InputError
 from clusterwise.load import rivals
 from clusterwise.load.backtest import Backtest
 from clusterwise.load.inputs import Task
-from clusterwise.scores import mape
 from tests.load.cells import defined
-from tests.planted import load_frame
+from tests.planted import load_frame, mape
 
 
 def test_rivals_recover_a_load_that_repeats_every_week():

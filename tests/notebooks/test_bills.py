@@ -7,14 +7,12 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from clusterwise.data.catalogue import locate
-from clusterwise.data.prices import read_prices
 from clusterwise.files import DATA
 from clusterwise.report.customers import page_name
 from clusterwise.tariff import Pricing, Usage, read_contracts
 from tests.kernel import ENDED
 from tests.notebooks.test_meters import DAYS, READING, written
-from tests.planted import AWKWARD_IDS, meters_frame, table
+from tests.planted import AWKWARD_IDS, meters_frame, read_as, table
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +96,7 @@ def test_each_customer_has_a_page_and_names_stay_text(out):
 def test_a_households_settings_reach_its_bills_and_its_shifting(run_into, household, offers):
     readings = meters_frame(days=14)[["m20"]]
     out = household(readings)
-    prices = read_prices(locate("sample-prices", "prices"))
+    prices = read_as("prices", "sample-prices")
     settings = {"price_year": 2022, "spot_averaging": "day", "country": "US", "prices_alignment": "local_clock"}
     shifting = {"shift_share": 0.3, "shift_limit_kw": 0.5}
     assert run_into("08", out, contracts=offers, prices="sample-prices", **settings, **shifting) is None

@@ -124,7 +124,7 @@ def test_the_maps_settings_reach_the_stability_test_and_the_test_of_advice(run_i
     assert table(out, "segment_scores")["stability"][0] == pytest.approx(scores["stability"])
 
     advice = cells("08a", "imports", "regret", "fold", "best_of_segment", "by_shape", "held_out")
-    crowd = Crowd(IntervalData(readings, None), Pricing(read_contracts(offers), readings.index))
+    crowd = Crowd(IntervalData(readings), Pricing(read_contracts(offers), readings.index))
     trial = crowd.whole_period(partial(represent, kind="week"))
     outcomes = advice.held_out({"map": partial(advice.by_shape, model)}, trial, crowd.groups, 0)
     regret = table(out, "advice_scores", "method").at["shape_segments", "regret_pct"]

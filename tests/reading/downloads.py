@@ -8,10 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from clusterwise.data.catalogue import locate
-from clusterwise.data.load import read_load, read_temperature
-from clusterwise.data.meters import read_meters
-from clusterwise.data.prices import read_prices
+from tests.planted import read_as
 from tests.reading.home import assert_is, series
 
 
@@ -89,16 +86,10 @@ class Download:
 
     def read(self, path, **answers):
         given = {name.removeprefix(f"{self.kind}_"): value for name, value in (self.given | answers).items()}
-        zone, unit, form = (
-            given.get("timezone", None if self.names_zone else self.zone),
-            *map(given.get, ("unit", "format")),
-        )
-        if self.kind == "load":
-            return read_load(path, zone, unit=unit, load_format=form).reading
-        if self.kind == "prices":
-            return read_prices(locate(path, "prices"), zone, unit, given.get("zone"), form)
-        read = read_meters if self.kind == "meters" else read_temperature
-        return read(locate(path, self.kind), zone, unit, form)
+        parameters = {f"{self.kind}_{name}": given.get(name) for name in ("unit", "format", "zone")}
+        clock = "load_timezone" if self.kind == "temperature" else f"{self.kind}_timezone"
+        parameters[clock] = given.get("timezone", None if self.names_zone else self.zone)
+        return read_as(self.kind, path, **parameters)
 
     def verify(self, reading):
         truth = self.values[{"meters": "use", "load": "mw", "prices": "price", "temperature": "degrees"}[self.kind]]

@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clusterwise.data.catalogue import locate
-from clusterwise.data.meters import read_meters
 from clusterwise.reading.questions import OpenQuestions
+from tests.planted import read_as
 
 ZONE = "Europe/Berlin"
 
@@ -43,7 +42,8 @@ def save(folder, content):
 
 
 def meters(path, meters_format=None, meters_unit=None, meters_timezone=ZONE, exports=None):
-    return read_meters(locate(path, "meters"), meters_timezone, meters_unit, meters_format, exports)
+    given = {"meters_format": meters_format, "meters_unit": meters_unit, "meters_timezone": meters_timezone}
+    return read_as("meters", path, **given, meters_exports=exports)
 
 
 def answered(read, cause, answer):

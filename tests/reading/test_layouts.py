@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clusterwise.data.load import read_load
 from clusterwise.errors import InputError
 from clusterwise.run.check import check
 from clusterwise.run.study import read_study
-from tests.planted import read
+from tests.planted import read, read_load
 from tests.reading.home import ZONE, answered, assert_is, save, series, table, wall
 
 # Four hours from 23:00 UTC on 30 October 2021, across the autumn clock change, with the values 1 to 4.
@@ -283,7 +282,8 @@ def test_real_load(real_data):
     counted = pd.to_numeric(pd.read_csv(next(folder.glob("Total*"))).iloc[:, 2], errors="coerce")
     assert (finland.country, finland.frame["load"].sum()) == ("FI", counted.sum())
     forced = {"clock": "Europe/Athens"}  # every day has 24 rows
-    own = read_load(folder / "LOAD*", "Europe/Athens", None, None, forced, folder / "Temp*", None, forced).frame.dropna(
+    formats = {"load_format": forced, "temperature_format": forced}
+    own = read_load(folder / "LOAD*", "Europe/Athens", **formats, temperature=folder / "Temp*").frame.dropna(
         subset="load"
     )
     assert (f"{own.index[0]:%F %H}", f"{own.index[-1]:%F %H}") == ("2017-01-01 00", "2022-05-06 23")

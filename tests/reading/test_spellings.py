@@ -4,10 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clusterwise.data.catalogue import locate
-from clusterwise.data.sales import read_sales
 from clusterwise.errors import InputError
-from tests.planted import AWKWARD_IDS, read, sales_frame
+from tests.planted import AWKWARD_IDS, read, read_as, sales_frame
 
 TIME = pd.date_range("2021-03-12", periods=96, freq="h")
 VALUES = np.round(np.random.default_rng(0).uniform(10, 2000, (96, 4)), 2)
@@ -56,7 +54,7 @@ SPELLINGS = {
 
 def result(path, kind):
     form = {"units": "kWh"} if kind == "meters" else None  # they use more than homes do
-    reading = read_sales(locate(path, kind)) if kind == "sales" else read(path, kind, form, timezone="Europe/Berlin")
+    reading = read_as(kind, path) if kind == "sales" else read(path, kind, form, timezone="Europe/Berlin")
     return reading.frame.sort_index(axis=1)
 
 
@@ -118,7 +116,7 @@ def test_ways_to_lay_out_sales(layout, tmp_path):
         "transactions": pd.concat(days).eval("quantity = quantity / 2").rename(columns={"month": "date"}),
     }[layout]
     table.to_csv(tmp_path / "x.csv", index=False)
-    pd.testing.assert_frame_equal(read_sales(locate(tmp_path / "x.csv", "sales")).frame, wide, check_names=False)
+    pd.testing.assert_frame_equal(read_as("sales", tmp_path / "x.csv").frame, wide, check_names=False)
 
 
 def test_hourly_load_from_one_to_midnight_is_asked_about(tmp_path):

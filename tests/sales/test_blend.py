@@ -5,10 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
-from clusterwise.data.catalogue import locate
-from clusterwise.data.sales import read_sales
 from clusterwise.sales import Backtest, Blend, SalesTable, product_forecasts, simple, total_forecasts
-from tests.planted import sales_frame
+from tests.planted import read_as, sales_frame
 from tests.sales.model import at_end, equal_blend, monthly, promoted, recommended, weekly, zeros
 
 RECOMMENDED = recommended()
@@ -122,7 +120,7 @@ def test_planted_seasons_beat_seasonal_naive():
 
 
 def real_table(name):
-    reading = read_sales(locate(name, "sales"))
+    reading = read_as("sales", name)
     return SalesTable(reading.frame, 12, reading.drivers)
 
 

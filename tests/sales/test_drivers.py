@@ -3,12 +3,11 @@ import pandas as pd
 import pytest
 
 from clusterwise import InputError
-from clusterwise.data.catalogue import locate
-from clusterwise.data.sales import read_sales
 from clusterwise.sales import simple
 from clusterwise.sales.baseline import WithLift
 from clusterwise.sales.drivers import driver_effects
 from clusterwise.sales.history import SalesTable
+from tests.planted import read_as
 from tests.sales.model import promoted, weekly
 
 
@@ -63,7 +62,9 @@ def read_shop(tmp_path, drivers, planned=0, form=None):
     rows["units"] = random.poisson(30, len(rows)) * (random.random(len(rows)) > 0.2)
     rows = rows.assign(**drivers).assign(units=rows["units"].where(rows.index < 60))
     rows.to_csv(tmp_path / "shop.csv", index=False)
-    return read_sales(locate(tmp_path / "shop.csv", "sales"), {"value": "units"} | (form or {}), drivers=list(drivers))
+    return read_as(
+        "sales", tmp_path / "shop.csv", sales_format={"value": "units"} | (form or {}), sales_drivers=list(drivers)
+    )
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ WINTER = {"rates": [{"price": 0.15, "months": "jan-mar"}, {"price": 0.07, "other
 
 
 def crowd_of(readings, contracts, prices=None):
-    return Crowd(IntervalData(readings, None), Pricing(contracts, readings.index, prices))
+    return Crowd(IntervalData(readings), Pricing(contracts, readings.index, prices))
 
 
 def regrets(advisers, trial, crowd):
@@ -63,7 +63,7 @@ def test_other_customers_correct_a_misleading_season(heated):
 def test_a_real_newcomer_gets_that_correction(heated):
     home = heated.meters.readings[["m10"]].set_axis(["new"], axis=1)
     summer = home.where(pd.Series(home.index.month == 7, home.index), axis=0)
-    estimated = Usage.with_estimates(IntervalData(summer, None)).totals(heated.tariffs)
+    estimated = Usage.with_estimates(IntervalData(summer)).totals(heated.tariffs)
     correction = heated.corrections(CORRECTED, [summer], estimated).loc["new"]
     assert correction["winter"] - correction["flat"] > 0.15 * 0.1 * summer["new"].mean() * 8760
 

@@ -6,13 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clusterwise.data.catalogue import locate
-from clusterwise.data.meters import read_meters
-from clusterwise.data.prices import read_prices
 from clusterwise.files import DATA
 from clusterwise.tariff.bills import Usage
 from clusterwise.tariff.contracts import read_contracts
 from tests import pysam_reference as pysam
+from tests.planted import read_as
 from tests.tariff.made import bill, build_tariffs, offers, steady
 
 STEPS = [{"up_to_kw": 2, "fee": 10}, {"up_to_kw": 5, "fee": 25}, {"fee": 40}]
@@ -89,8 +87,8 @@ def test_five_norwegian_invoices(real_data):
 
 
 def test_fingrid_figures_to_the_cent(real_data):
-    kwh = read_meters(locate(real_data / "exports/fingrid/consumption.csv", "meters")).frame.iloc[:, 0]
-    prices = read_prices(locate("finland-prices", "prices")).frame["prices"]
+    kwh = read_as("meters", real_data / "exports/fingrid/consumption.csv").frame.iloc[:, 0]
+    prices = read_as("prices", "finland-prices").frame["prices"]
     bills = bill(read_contracts().model_copy(update={"vat": 0}), kwh, prices).query("price_year == 2022")
     expected = {"fixed": 380.17, "spot": 733.56, "day_night": 397.11, "seasonal": 381.65}
     assert bills["energy"].round(2).to_dict() == expected

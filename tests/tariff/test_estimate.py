@@ -17,7 +17,7 @@ def test_four_missing_months_do_not_flip_the_ranking():
         peak={"price": 0.05, "demand": [{"price_per_kw": 3}]},
     )
     gappy = kwh.mask(kwh.index.month.isin([4, 5, 6, 7]))
-    estimated = with_estimates(IntervalData(gappy.to_frame(), None)).readings["home"]
+    estimated = with_estimates(IntervalData(gappy.to_frame())).readings["home"]
     assert bill(contracts, gappy)["total"].idxmin() != bill(contracts, kwh)["total"].idxmin()
     assert bill(contracts, estimated)["total"].tolist() == pytest.approx(bill(contracts, kwh)["total"].tolist())
 

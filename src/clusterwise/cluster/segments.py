@@ -15,7 +15,7 @@ from clusterwise.cluster.profiles import represent
 from clusterwise.cluster.som import SelfOrganizingMap
 from clusterwise.data.clock import regrid, step_of
 from clusterwise.errors import InputError
-from clusterwise.estimators import with_clusters
+from clusterwise.estimators import cluster_count, with_clusters
 
 FORMAT = 1
 _DAYS_A_YEAR = 365.25
@@ -41,7 +41,7 @@ class MapSegments(ClusterMixin, BaseEstimator):
         codebook = self.som_.cluster_centers_[among]
         customers = np.bincount(self.som_.labels_, minlength=len(among))[among]
         distinct = len({unit.tobytes() for unit in codebook})
-        if (getattr(clusterer, "n_clusters", None) or 0) > distinct:
+        if cluster_count(clusterer) > distinct:
             clusterer = with_clusters(clusterer, distinct)
         labels = pd.factorize(with_predict(clone(clusterer)).fit_predict(codebook))[0]
         largest_first = np.argsort(-np.bincount(labels, customers), kind="stable")
@@ -51,8 +51,7 @@ class MapSegments(ClusterMixin, BaseEstimator):
 
     def fit(self, X: Any, y: None = None) -> Self:
         units = int(np.prod(self.som.shape))
-        wanted = getattr(self.clusterer, "n_clusters", None) or getattr(self.clusterer, "n_components", 0)
-        if wanted > units:
+        if (wanted := cluster_count(self.clusterer)) > units:
             raise InputError(
                 f"A map of {units} units cannot give {wanted} segments. Ask for fewer, or raise meters_map_side."
             )

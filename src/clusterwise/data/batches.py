@@ -1,8 +1,7 @@
-"""Meters in batches that fit in memory, and one function run over all batches, on Dask where that pays."""
+"""Meters in batches that fit in memory, and one function run over all batches, side by side where that pays."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +15,11 @@ from clusterwise.reading.formats.files import read_tables
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.words import same_name
-from clusterwise.work import jobs
+from clusterwise.work import in_parallel
 
 BATCH_METERS = 500
 LARGE_VALUES = 50 * 10**6
+_MOST_PROCESSES = 3  # each holds a batch in memory
 Batch = dict[Path, dict[str, Any]]  # for each file, the options of `read_parquet` that select the meters
 
 
@@ -66,21 +66,16 @@ def plan_batches(files: list[Path], given: Recipe) -> list[Batch]:
 
 
 def each(function: Callable[[Any], Any], items: Sequence[Any], scheduler: str | None, large: bool) -> list[Any]:
-    """Apply `function` to every item: here, in local Dask processes for large inputs, or on a Dask cluster."""
-    has_dask = find_spec("distributed") is not None
-    if scheduler and not has_dask:
-        raise InputError("scheduler: Dask is not installed. Install clusterwise with its dask extra.")
-    if not (scheduler or (large and has_dask and jobs() > 1)):
-        return [function(item) for item in items]
-    import dask
-    from dask.distributed import Client
-
-    tasks = [dask.delayed(function)(dask.delayed(item, traverse=False)) for item in items]
+    """Apply `function` to every item: here, in local processes for large inputs, or on a Dask cluster."""
     if not scheduler:
-        return list(dask.compute(*tasks, scheduler="processes", num_workers=min(jobs(), 3), chunksize=1))
+        return in_parallel(function, items, "Meters", _MOST_PROCESSES if large else 1)
     try:
+        from dask.distributed import Client
+
         client = Client(scheduler, timeout=10, set_as_default=False)
+    except ImportError:
+        raise InputError("scheduler: Dask is not installed. Install clusterwise with its dask extra.") from None
     except (OSError, ValueError):
         raise InputError(f"scheduler: no Dask scheduler answers at {scheduler}. Start it, or leave this out.") from None
     with client:
-        return client.gather(client.compute(tasks))
+        return client.gather(client.map(function, items, pure=False))

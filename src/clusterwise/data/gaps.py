@@ -10,12 +10,15 @@ NEAR_ZERO = 0.2  # as a share of the mean load
 _MOST_MARKERS = 3  # a file has few markers of missing values, such as -1 and -9999
 
 
-def short_gaps(missing: np.ndarray, longest: int) -> np.ndarray:
-    """Mark, along the first axis, the runs of at most `longest` missing values that have a value on both sides.
+def short_gaps(values: pd.Series | pd.DataFrame) -> np.ndarray:
+    """Mark the runs of missing values that last at most three hours, and have a value on both sides.
 
-    >>> short_gaps(np.array([1, 0, 1, 0, 1, 1, 0], bool), 1).tolist()
+    >>> times = pd.date_range("2024-01-01", periods=7, freq="2h")
+    >>> short_gaps(pd.Series([None, 1, None, 1, None, None, 1], times)).tolist()
     [False, False, True, False, False, False, False]
     """
+    missing = values.isna().to_numpy()
+    longest = SHORT_GAP_HOURS * HOUR // step_of(values.index)
     count = len(missing)
     position = np.arange(count, dtype=np.int32).reshape(-1, *[1] * (missing.ndim - 1))
     before = np.maximum.accumulate(np.where(missing, -count, position), axis=0)
@@ -23,9 +26,11 @@ def short_gaps(missing: np.ndarray, longest: int) -> np.ndarray:
     return missing & (after - before <= min(longest + 1, count - 1))
 
 
-def interpolate_short(frame: pd.DataFrame, step: int) -> pd.DataFrame:
+def interpolate_short(frame: pd.DataFrame) -> pd.DataFrame:
     """Bridge short gaps with a straight line. For bills, where looking ahead does no harm."""
-    fill = short_gaps(frame.isna().to_numpy(), SHORT_GAP_HOURS * 60 // step)
+    if not frame.isna().any(axis=None):
+        return frame
+    fill = short_gaps(frame)
     values, rows = frame.to_numpy(float, copy=True), np.arange(len(frame))
     for column in np.flatnonzero(fill.any(axis=0)):
         known = ~np.isnan(values[:, column])

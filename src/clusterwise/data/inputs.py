@@ -1,15 +1,13 @@
 """From a study's parameters to its inputs. `check` and the notebooks both read through here."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
 from clusterwise.data.catalogue import Source, locate
+from clusterwise.data.gaps import interpolate_short
 from clusterwise.data.load import Load, read_load, read_temperature
-from clusterwise.data.meters import Meters, exports_are_a_file, store_meters
-from clusterwise.data.prices import read_prices
-from clusterwise.data.reading import Reading
+from clusterwise.data.meters import Meters, store_meters
+from clusterwise.data.reading import Parameters, Reading, read_source
 from clusterwise.data.sales import read_sales
 
 
@@ -31,31 +29,25 @@ class Input:
         return self.sources[0].settings
 
 
-def read_input(kind: str, parameters: Mapping[str, Any], folder: Path | None = None) -> Input:
+def read_prices(source: Source, parameters: Parameters) -> Reading:
+    """Per MWh, on the market's clock. The meters' clock serves where nothing says where the market is."""
+    source = replace(source, format={"site": parameters.get("meters_timezone")} | source.format)
+    reading = read_source(source, "prices", parameters)
+    frame = interpolate_short(reading.frame)
+    if filled := frame["prices"].count() - reading.frame["prices"].count():
+        reading.notes.append(f"Filled {filled} missing prices from their neighbours.")
+    return replace(reading, frame=frame)
+
+
+def read_input(kind: str, parameters: Parameters, folder: Any = None) -> Input:
     """Read load, temperature, meters, prices or sales. The parts of meters are written to `folder`."""
-    get = parameters.get
-    unit, form = get(f"{kind}_unit"), get(f"{kind}_format")
+    source = locate(parameters[kind], kind)
     if kind == "load":
-        temperature = map(get, ("temperature", "temperature_unit", "temperature_format", "temperature_forecast"))
-        series = (parameters[kind], get("load_timezone"), get("country"), unit, form)
-        load = read_load(*series, *temperature, weather=get("load_weather"), step=get("load_step_minutes") or 60)
+        load = read_load(source, parameters)
         readings = {kind: load.reading} | ({"temperature": load.weather} if load.weather else {})
         return Input(load.reading, load.sources, readings, load=load)
-    sources, meters = [locate(parameters[kind], kind)], None
     if kind == "meters":
-        if folder is None:
-            raise TypeError("Meters need a folder for their parts.")
-        settings = {name: get(f"meters_{name}") for name in ("timezone", "exports", "start", "end")}
-        settings |= {"unit": unit, "meters_format": form, "scheduler": get("scheduler")}
-        meters, reading = store_meters(sources[0], folder, **settings)
-        if exports_are_a_file(get("meters_exports")):
-            sources.append(locate(parameters["meters_exports"], kind))
-    elif kind == "prices":
-        reading = read_prices(
-            sources[0], get("prices_timezone"), unit, get("prices_zone"), form, get("meters_timezone")
-        )
-    elif kind == "sales":
-        reading = read_sales(sources[0], form, get("sales_period"), get("sales_drivers"), get("sales_groups"))
-    else:
-        reading = read_temperature(sources[0], get("load_timezone"), unit, form, get("load_weather") or ())
-    return Input(reading, sources, {kind: reading}, meters=meters)
+        meters, reading = store_meters(source, parameters, folder)
+        return Input(reading, [source], {kind: reading}, meters=meters)
+    reading = {"prices": read_prices, "sales": read_sales, "temperature": read_temperature}[kind](source, parameters)
+    return Input(reading, [source], {kind: reading})

@@ -1,6 +1,6 @@
 """The load of one system or of many feeders, with the weather and the operator's forecast where there are any."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -12,7 +12,7 @@ import pandas as pd
 from clusterwise.data.catalogue import Source, locate
 from clusterwise.data.clock import HOUR, local_days, regrid, step_of
 from clusterwise.data.gaps import SHORT_GAP_HOURS, carry_forward, load_faults, short_gaps
-from clusterwise.data.reading import Reading, read_source
+from clusterwise.data.reading import Parameters, Reading, read_source
 from clusterwise.errors import InputError, suggest
 
 MIN_TRAINING_DAYS = 56
@@ -59,7 +59,7 @@ class Load:
         return list(self.loads)
 
     def _table(self, load: pd.Series, fault: pd.Series, beside: dict[str, pd.Series]) -> pd.DataFrame:
-        filled = short_gaps(load.isna().to_numpy(), SHORT_GAP_HOURS * HOUR // step_of(load.index))
+        filled = short_gaps(load)
         if filled.any():
             load = load.mask(filled, carry_forward(load))
         return pd.DataFrame({"load": load, "filled": filled, "fault": fault} | beside)
@@ -87,10 +87,10 @@ def _on_earth(degrees: Any) -> Any:
     return degrees.where((degrees > -70) & (degrees < 200))  # the rest are markers such as -99
 
 
-def read_temperature(
-    source: Source, timezone: str | None, unit: str | None = None, form: Any = None, weather: Sequence[str] = ()
-) -> Reading:
-    reading = read_source(source, "temperature", form, timezone=timezone, unit=unit, weather=list(weather))
+def read_temperature(source: Source, parameters: Parameters) -> Reading:
+    """Its stamps are on the load's clock."""
+    settings = {"timezone": parameters.get("load_timezone"), "weather": parameters.get("load_weather")}
+    reading = read_source(source, "temperature", parameters, **settings)
     degrees = _on_earth(reading.frame)
     if degrees.isna().all(axis=None):
         raise InputError(f"{reading.files[0]}: no value is a temperature in °C or °F. Check the column.")
@@ -143,29 +143,14 @@ def _weather(past: Reading, outlook: Reading | None, index: pd.DatetimeIndex, la
         if ahead.shape[1] == 1:
             ahead = pd.DataFrame(dict.fromkeys(table, ahead.iloc[:, 0]))
         table.update(ahead)
-    gaps = short_gaps(table.isna().to_numpy(), SHORT_GAP_HOURS * HOUR // step_of(index))
-    return table.mask(gaps, table.ffill())
+    return table.mask(short_gaps(table), table.ffill())
 
 
-def read_load(
-    load: Any,
-    timezone: str | None = None,
-    country: str | None = None,
-    unit: str | None = None,
-    load_format: Any = None,
-    temperature: Any = None,
-    temperature_unit: str | None = None,
-    temperature_format: Any = None,
-    temperature_forecast: Any = None,
-    *,
-    weather: list[str] | None = None,
-    step: int = HOUR,
-) -> Load:
-    sources = [locate(load, "load")]
-    settings = sources[0].settings
-    further = settings.get("load_weather", []) if weather is None else weather
-    units: dict[str, Any] = {"unit": unit, "temperature_unit": temperature_unit or settings.get("temperature_unit")}
-    reading = read_source(sources[0], "load", load_format, timezone=timezone, weather=further, **units)
+def read_load(source: Source, parameters: Parameters) -> Load:
+    sources = [source]
+    given = source.settings | {name: value for name, value in parameters.items() if value is not None}
+    further, step = given.get("load_weather", []), given.get("load_step_minutes", HOUR)
+    reading = read_source(source, "load", given, weather=further, temperature_unit=given.get("temperature_unit"))
     values = _at_step(reading, step)
     faults = values.apply(load_faults)
     if (faults.sum() >= values.count() / 2).all():
@@ -177,19 +162,19 @@ def read_load(
     first, last = loads.first_valid_index(), loads.last_valid_index()
     start = first - pd.Timedelta(minutes=first.minute // step * step)  # so that the steps make up whole hours
     index = pd.date_range(start, last + pd.Timedelta(days=_DAYS_AHEAD), freq=f"{step}min", name="time")
-    if filled := short_gaps(loads.isna().to_numpy(), SHORT_GAP_HOURS * HOUR // step).sum():
+    if filled := short_gaps(loads).sum():
         reading.notes.append(f"Filled {filled * step / HOUR:,g} hours of load from earlier ones.")
 
     past = dict(reading.beside)
     outlook: dict[str, Reading] = {}
-    unused = [] if sources[0].reader else list(reading.unused)  # a published table may hold other systems
-    if reading.recipe.wide and not sources[0].reader:
+    unused = [] if source.reader else list(reading.unused)  # a published table may hold other systems
+    if reading.recipe.wide and not source.reader:
         unused += reading.recipe.ignore or []  # among them, any feeder without a single reading
-    temperature = settings.get("temperature") if temperature is None else temperature
-    for name, found in ((temperature, past), (temperature_forecast, outlook)):
-        if name is not None:
-            sources.append(locate(name, "temperature"))
-            file = read_temperature(sources[-1], str(index.tz), temperature_unit, temperature_format, further)
+    on_our_clock = {**parameters, "load_timezone": str(index.tz), "load_weather": further}
+    for name, found in (("temperature", past), ("temperature_forecast", outlook)):
+        if name in given:
+            sources.append(locate(given[name], "temperature"))
+            file = read_temperature(sources[-1], on_our_clock)
             found |= file.beside | {"temperature": file}
             unused += [] if sources[-1].credit else file.unused  # the catalogue has chosen its columns
             reading.notes += [f"Temperature: {note}" for note in file.notes]
@@ -213,7 +198,7 @@ def read_load(
                 f"({first:%Y-%m-%d} to {last:%Y-%m-%d}). Give a longer series, or none."
             )
         beside[name if name == "temperature" else _FURTHER + name] = table
-    country = country or settings.get("country") or reading.country
+    country = given.get("country") or reading.country
     faults = regrid(faults.astype(float), step, additive=False).reindex(index) > 0
     measured = values.sum(axis=1, min_count=1)
     loads = loads.reindex(index)

@@ -1,10 +1,8 @@
 """Meter readings in kWh, kept as Parquet partitions so that no step needs all meters in memory at once."""
 
 import shutil
-import uuid
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from datetime import date
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -17,15 +15,16 @@ from clusterwise.data.batches import BATCH_METERS, LARGE_VALUES, Batch, each, pa
 from clusterwise.data.catalogue import SUFFIXES, Source, locate
 from clusterwise.data.clock import regrid, step_of
 from clusterwise.data.gaps import interpolate_short
-from clusterwise.data.reading import Reading, first_table, read_source
+from clusterwise.data.reading import Parameters, Reading, first_table, inputs_of, recipe_for
 from clusterwise.errors import InputError, suggest
+from clusterwise.files import written_whole
 from clusterwise.reading.read import read
-from clusterwise.reading.recipe import Recipe, given_recipe
+from clusterwise.reading.recipe import Recipe
 from clusterwise.reading.words import same_name
 
 MIN_COVERAGE = 0.8
 _QUALITY = "quality.parquet"
-_BESIDE = ("exports", "generation")
+_PREFIXES = {"readings": "", "exports": "exports-", "generation": "generation-"}  # of each flow's files
 
 
 @dataclass
@@ -34,37 +33,21 @@ class IntervalData:
 
     readings: pd.DataFrame
     exports: pd.DataFrame | None = None
-    filled: pd.DataFrame | None = None  # for each meter, the count and energy of interpolated readings
     generation: pd.DataFrame | None = None  # gross, where it was metered
 
     @property
-    def beside(self) -> dict[str, pd.DataFrame]:
-        """Those of the exports and the generation that there are."""
-        return {name: getattr(self, name) for name in _BESIDE if getattr(self, name) is not None}
+    def flows(self) -> dict[str, pd.DataFrame]:
+        """Those of the three that there are."""
+        return {name: table for name, table in vars(self).items() if table is not None}
 
 
-def clean(
-    frame: pd.DataFrame, exports: pd.DataFrame | None, index: pd.DatetimeIndex, generation: pd.DataFrame | None = None
-) -> IntervalData:
-    def on_calendar(table: pd.DataFrame) -> pd.DataFrame:
-        return regrid(table, step_of(index), additive=True).reindex(index)
-
-    beside = IntervalData(frame, exports, generation=generation).beside
-    frame = on_calendar(frame)
-    values = frame.to_numpy()
-    filled = pd.DataFrame({"filled": 0, "filled_kwh": 0.0}, frame.columns)
-    if np.isnan(values).any():
-        measured, frame = frame.notna(), interpolate_short(frame, step_of(index))
-        filled = filled.assign(filled=frame.mask(measured).count(), filled_kwh=frame.mask(measured).sum())
-    return IntervalData(frame, filled=filled, **{name: on_calendar(table) for name, table in beside.items()})
-
-
-def quality(meters: IntervalData) -> pd.DataFrame:
+def quality(readings: pd.DataFrame, measured: pd.DataFrame) -> pd.DataFrame:
     """One row for each meter. Only `usable` ones are segmented and scored; all with readings are billed."""
-    values = meters.readings.to_numpy()
-    index = meters.readings.index
+    values = readings.to_numpy()
+    index = readings.index
     week = 7 * 1440 // step_of(index)
     known = ~np.isnan(values)
+    is_filled = known & np.isnan(measured.to_numpy())
     count = known.sum(axis=0)
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     faults = {
@@ -82,29 +65,27 @@ def quality(meters: IntervalData) -> pd.DataFrame:
             "peak_kw": high * 60 / step_of(index),
             "zero_share": (values == 0).sum(axis=0) / count.clip(1),
             "negative": (values < 0).sum(axis=0),
+            "filled": is_filled.sum(axis=0),
+            "filled_kwh": values.sum(axis=0, where=is_filled),
         },
-        meters.readings.columns.rename("customer"),
+        readings.columns.rename("customer"),
     )
-    return table.join(meters.filled).assign(usable=(table["coverage"] >= MIN_COVERAGE) & (high > low))
-
-
-def _read_flow(path: Path, customers: list[str] | None) -> pd.DataFrame:
-    with pq.ParquetFile(path) as file:  # twice as fast as pandas, with many columns
-        return file.read(customers, use_pandas_metadata=True).to_pandas()
+    return table.assign(usable=(table["coverage"] >= MIN_COVERAGE) & (high > low))
 
 
 def _read_partition(path: Path, customers: list[str] | None = None) -> IntervalData:
-    files = {name: path.with_name(f"{name}-{path.name}") for name in _BESIDE}
-    beside = {name: _read_flow(file, customers) for name, file in files.items() if file.exists()}
-    return IntervalData(_read_flow(path, customers), **beside)
+    flows = {}
+    for name, prefix in _PREFIXES.items():
+        if (own := path.with_name(prefix + path.name)).exists() or name == "readings":
+            with pq.ParquetFile(own) as file:  # twice as fast as pandas, with many columns
+                flows[name] = file.read(customers, use_pandas_metadata=True).to_pandas()
+    return IntervalData(**flows)
 
 
-def _write_partition(meters: IntervalData, path: Path) -> None:
-    for prefix, table in {"": meters.readings, "exports-": meters.exports, "generation-": meters.generation}.items():
-        if table is not None:
-            scratch = path.with_name(f".{uuid.uuid4().hex}")  # a worker may be stopped, and its task run again
-            table.to_parquet(scratch, use_dictionary=False, write_statistics=False)
-            scratch.replace(path.with_name(prefix + path.name))
+def _write_partition(flows: dict[str, pd.DataFrame], path: Path) -> None:
+    for name, table in flows.items():
+        with written_whole(path.with_name(_PREFIXES[name] + path.name)) as partial_file:
+            table.to_parquet(partial_file, use_dictionary=False, write_statistics=False)
 
 
 def _apply(function: Callable[[IntervalData], Any], path: Path) -> Any:
@@ -171,13 +152,13 @@ class Meters:
         for name in chosen.difference(self.customers):
             raise InputError(f"No meter is called {name!r}. {suggest(name, self.customers)}")
         if chosen.empty:
-            return IntervalData(pd.DataFrame(index=self.index), None)
+            return IntervalData(pd.DataFrame(index=self.index))
         files = np.repeat(list(self.layout["parts"]), list(self.layout["parts"].values()))
         groups = pd.Series(chosen).groupby(files[self.customers.get_indexer(chosen)])
-        partitions = [_read_partition(self.folder / name, list(group)) for name, group in groups]
-        beside = {name: [own.beside[name] for own in partitions if name in own.beside] for name in _BESIDE}
-        readings = pd.concat([partition.readings for partition in partitions], axis=1)[chosen].copy()
-        return IntervalData(readings, **{name: pd.concat(own, axis=1) for name, own in beside.items() if own})
+        partitions = [_read_partition(self.folder / name, list(group)).flows for name, group in groups]
+        parts = {name: [own[name] for own in partitions if name in own] for name in _PREFIXES}
+        flows = {name: pd.concat(own, axis=1) for name, own in parts.items() if own}
+        return IntervalData(**flows | {"readings": flows["readings"][chosen].copy()})
 
     def readings(self, customers: Iterable[str] | None = None) -> pd.DataFrame:
         """kWh in each interval, with a column for each of these meters, or for all."""
@@ -194,24 +175,24 @@ def _clean_partition(index: pd.DatetimeIndex, path: Path) -> tuple[pd.DataFrame,
     The raw one stays as it is, so a task that runs again does not take filled readings for measured ones.
     """
     raw = _read_partition(path)
-    cleaned = clean(raw.readings, raw.exports, index, raw.generation)
-    _write_partition(cleaned, path.parent.with_name(path.name))
+    flows = {name: regrid(table, step_of(index), additive=True).reindex(index) for name, table in raw.flows.items()}
+    cleaned = interpolate_short(flows["readings"])
+    _write_partition(flows | {"readings": cleaned}, path.parent.with_name(path.name))
     values = raw.readings.to_numpy()
     bought = values.sum(where=values > 0, dtype=float)
     fed_in = -values.sum(where=values < 0, dtype=float) + (0 if raw.exports is None else np.nansum(raw.exports))
     first_start = raw.readings.first_valid_index() or raw.readings.index[-1]
-    return quality(cleaned), {"first_start": first_start, "total": bought, "total_export": fed_in}
+    return quality(cleaned, flows["readings"]), {"first_start": first_start, "total": bought, "total_export": fed_in}
 
 
 def _store(reading: Reading, folder: Path, number: int) -> tuple[dict[str, int], Reading]:
     """Write a reading as parts. What comes back keeps only its first and last rows."""
     parts, frame = {}, reading.frame
-    beside = IntervalData(frame, reading.exports, generation=reading.generation).beside
+    flows = IntervalData(frame, reading.exports, reading.generation).flows
     for first in range(0, frame.shape[1], BATCH_METERS):
-        name, chunk = f"{number:05}-{first:07}.parquet", frame.iloc[:, first : first + BATCH_METERS]
-        own = {flow: table.reindex(columns=chunk.columns) for flow, table in beside.items()}
-        _write_partition(IntervalData(chunk, **own), folder / name)
-        parts[name] = chunk.shape[1]
+        name, ids = f"{number:05}-{first:07}.parquet", frame.columns[first : first + BATCH_METERS]
+        _write_partition({flow: table.reindex(columns=ids) for flow, table in flows.items()}, folder / name)
+        parts[name] = len(ids)
     return parts, replace(reading, frame=frame.iloc[[0, 1, -1], :0], exports=None, generation=None)
 
 
@@ -224,45 +205,33 @@ def exports_are_a_file(exports: Any) -> bool:
     """Whether `meters_exports` is an input of its own (files or a DataFrame), and not the name of a column."""
     if not isinstance(exports, str):
         return exports is not None
-    return (
-        "*" in exports
-        or Path(exports).suffix.lower() in SUFFIXES
-        or exports != ""
-        and Path(exports).expanduser().exists()
-    )
+    path = Path(exports).expanduser()
+    return "*" in exports or path.suffix.lower() in SUFFIXES or (exports != "" and path.exists())
 
 
-def read_meters(
-    source: Source, timezone: str | None = None, unit: str | None = None, meters_format: Any = None, exports: Any = None
-) -> Reading:
-    """All the readings in memory, in kWh, with nothing filled in. `exports` is an input, or a column of the source."""
-    if exports_are_a_file(exports):
-        return read_source(source, "meters", meters_format, locate(exports, "meters"), timezone=timezone, unit=unit)
-    return read_source(source, "meters", meters_format, timezone=timezone, unit=unit, export=exports)
+def read_meters(source: Source, parameters: Parameters) -> Reading:
+    """All the readings in memory, in kWh, with nothing filled in."""
+    exports: Any = parameters.get("meters_exports")
+    if not exports_are_a_file(exports):
+        return read(inputs_of(source), recipe_for(source, "meters", parameters, export=exports))
+    fed_in = locate(exports, "meters")
+    apart = {file.resolve() for file in fed_in.files}  # they may lie in the meters' folder
+    source = replace(source, files=[file for file in source.files if file.resolve() not in apart] or source.files)
+    return read(inputs_of(source), recipe_for(source, "meters", parameters), inputs_of(fed_in))
 
 
-def store_meters(
-    source: Source,
-    folder: Path,
-    *,
-    timezone: str | None = None,
-    unit: str | None = None,
-    meters_format: Any = None,
-    exports: Any = None,
-    start: date | str | None = None,
-    end: date | str | None = None,
-    scheduler: str | None = None,
-) -> tuple[Meters, Reading]:
-    """Store meters, cleaned, in `folder`. The period is from `start` to `end`, by default the last twelve months."""
+def store_meters(source: Source, parameters: Parameters, folder: Path) -> tuple[Meters, Reading]:
+    """Store the meters, cleaned, in `folder`. Their period is by default the last twelve months."""
+    start, end, scheduler = map(parameters.get, ("meters_start", "meters_end", "scheduler"))
     raw = folder.absolute() / "raw"  # the calendar is known only once every batch has been read
     raw.mkdir(parents=True, exist_ok=True)
-    values = 0 if exports is not None else parquet_values(source.files)
+    values = 0 if parameters.get("meters_exports") is not None else parquet_values(source.files)
     if values > LARGE_VALUES // 10 or (values and scheduler):
-        given = given_recipe("meters", source.format, meters_format, timezone=timezone, unit=unit)
+        given = recipe_for(source, "meters", parameters)
         jobs = list(enumerate(plan_batches([file.absolute() for file in source.files], given)))
         stored = each(partial(_read_and_store, given, raw), jobs, scheduler, values > LARGE_VALUES)
     else:
-        stored = [_store(read_meters(source, timezone, unit, meters_format, exports), raw, 0)]
+        stored = [_store(read_meters(source, parameters), raw, 0)]
     spans = [reading.frame.index for _, reading in stored]
     step, zone = int(np.gcd.reduce([step_of(span) for span in spans])), spans[0].tz
     first, last = min(span[0] for span in spans), max(span[-1] + (span[1] - span[0]) for span in spans)
@@ -291,8 +260,8 @@ def store_meters(
     large = sum(parts.values()) * len(index) > LARGE_VALUES
     cleaned = each(partial(_clean_partition, index), [raw / name for name in parts], scheduler, large)
     shutil.rmtree(raw)
-    for scratch in folder.glob(".*"):
-        scratch.unlink()
+    for unfinished in folder.glob(".*"):  # a worker was stopped, and its task ran again
+        unfinished.unlink()
     pd.concat(table for table, _ in cleaned).to_parquet(folder / _QUALITY)
     facts = pd.DataFrame([own for _, own in cleaned])  # of the whole input, with nothing cut or filled in
     layout = {

@@ -1,6 +1,6 @@
 """From a source to the reader."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,13 @@ from clusterwise.reading.formats.numbers import read_numbers
 from clusterwise.reading.formats.table import Table
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.read import read
-from clusterwise.reading.recipe import given_recipe
-from clusterwise.reading.result import Reading as Reading
+from clusterwise.reading.recipe import Recipe, given_recipe
+from clusterwise.reading.result import Reading
+
+Parameters = Mapping[str, Any]  # under the names that a study gives them
 
 
-def _inputs(source: Source) -> list[Input]:
+def inputs_of(source: Source) -> list[Input]:
     if source.frame is not None:
         return [(Path(source.name), source.frame)]
     if source.reader:
@@ -28,17 +30,18 @@ def _inputs(source: Source) -> list[Input]:
     return list(source.files)
 
 
-def read_source(source: Source, kind: str, form: Any = None, exports: Source | None = None, **settings: Any) -> Reading:
-    if exports:  # they may lie in the meters' folder
-        apart = {file.resolve() for file in exports.files}
-        source = replace(source, files=[file for file in source.files if file.resolve() not in apart] or source.files)
-    return read(
-        _inputs(source), given_recipe(kind, source.format, form, **settings), _inputs(exports) if exports else []
-    )
+def recipe_for(source: Source, kind: str, parameters: Parameters, **settings: Any) -> Recipe:
+    """What the catalogue knows of a source, under the input's own format, unit and time zone."""
+    own = {word: parameters.get(f"{kind}_{word}") for word in ("unit", "timezone", "zone")}
+    return given_recipe(kind, source.format, parameters.get(f"{kind}_format"), **own | settings)
+
+
+def read_source(source: Source, kind: str, parameters: Parameters, **settings: Any) -> Reading:
+    return read(inputs_of(source), recipe_for(source, kind, parameters, **settings))
 
 
 def first_table(source: Source) -> Table:
-    return next(read_tables(_inputs(source), Questions(given_recipe("any", {}))))
+    return next(read_tables(inputs_of(source), Questions(given_recipe("any", {}))))
 
 
 def read_table(name: Any, kind: str) -> pd.DataFrame:

@@ -1,12 +1,11 @@
 """Sales by day, week or month, and the stock on hand."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from clusterwise.data.catalogue import Source
-from clusterwise.data.reading import Reading, read_source, read_table
+from clusterwise.data.reading import Parameters, Reading, read_source, read_table
 from clusterwise.errors import InputError
 
 
@@ -20,18 +19,10 @@ def _gives_away(driver: pd.DataFrame, sales: pd.DataFrame) -> bool:
     return len(sales) > 9 and driver[varied].diff().corrwith(sales[varied].diff(), method="spearman").median() > 0.85
 
 
-def read_sales(
-    source: Source,
-    sales_format: Any = None,
-    period: str | None = None,
-    drivers: Sequence[str] | None = (),
-    groups: Sequence[str] | None = (),
-) -> Reading:
-    """`period` is day, week or month; by default the file's, and months for daily rows."""
-    period = period or source.settings.get("sales_period")
-    drivers = drivers or source.settings.get("sales_drivers")
-    groups = groups or source.settings.get("sales_groups")
-    reading = read_source(source, "sales", sales_format, wanted_period=period, drivers=drivers, groups=groups)
+def read_sales(source: Source, parameters: Parameters) -> Reading:
+    names = ("sales_period", "sales_drivers", "sales_groups")
+    period, drivers, groups = (parameters.get(name) or source.settings.get(name) for name in names)
+    reading = read_source(source, "sales", parameters, wanted_period=period, drivers=drivers, groups=groups)
     reading.recipe.groups = list(groups or [])  # spelt as they were asked for, like the columns of the keys
     blanks, sales = reading.recipe.blanks or {}, reading.frame
     periods = pd.period_range(sales.index[0], periods=len(sales) + 104, name=sales.index.name)  # the longest horizon

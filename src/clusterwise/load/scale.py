@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwise.data.gaps import NEAR_ZERO, nears_zero
-from clusterwise.scores import percentage_errors
+from clusterwise.names import three_digits
 
 
 class Scale:
@@ -44,8 +44,7 @@ class ErrorMeasure:
             self.reason = "Errors are mean absolute errors (MAE): the load nears zero, where a percentage has no limit."
 
     def errors(self, actual: Any, forecast: Any) -> Any:
-        return percentage_errors(actual, forecast) if self.name == "mape" else abs(forecast - actual)
+        return 100 * np.abs(forecast / actual - 1) if self.name == "mape" else abs(forecast - actual)
 
     def text(self, error: float) -> str:
-        digits = ".2f" if self.name == "mape" else ",.0f" if error >= 99.95 else "#.3g"
-        return f"{error:{digits}} {self.unit}".strip()
+        return f"{error:.2f} %" if self.name == "mape" else f"{three_digits(error)} {self.unit}".strip()

@@ -13,22 +13,11 @@ from clusterwise.data.clock import step_of
 from clusterwise.data.meters import Meters
 from clusterwise.errors import InputError, suggest
 from clusterwise.files import digest
-from clusterwise.names import label
 from clusterwise.report.templating import template
 from clusterwise.tariff.bills import HALF_A_CENT
 from clusterwise.tariff.pricing import Pricing
 
 MOST_PAGES = 200
-_ITEMS = {
-    "energy": "Energy",
-    "fees": "Fees",
-    "demand": "Peak power",
-    "tax": "Tax",
-    "export_credit": "Energy fed in",
-    "common": "Common to all offers",
-    "estimated": "Estimate for missing readings",
-    "correction": "Correction for seasons without readings",
-}
 _LONGEST_NAME = 40
 
 
@@ -90,7 +79,6 @@ class CustomerPages:
             "has_default_offers": self.has_default_offers,
             "floating": {t.name for t in tariffs if any(part.parts.needs_prices for part in t.charges)},
             "shift_share": self.shift_share,
-            "label": label,
         }
         bills, monthly, risk = (
             pd.concat(part[part["customer"].isin(readings.columns)] for part in self.tables[name]).groupby("customer")
@@ -112,8 +100,7 @@ class CustomerPages:
                 customer=customer,
                 advice=advice.to_dict(),
                 totals=totals.to_dict(),
-                itemised=self._itemised(own_bills[own_bills["price_year"] == self.pricing.year]),
-                kwh=own_bills.iloc[0][["kwh", "kwh_estimated"]].to_dict(),
+                bills=own_bills[own_bills["price_year"] == self.pricing.year].set_index("contract").to_dict("index"),
                 months=months.to_dict("index"),
                 month_chart=_chart({name: months[name] for name in compared}),
                 use_chart=_chart({"use": hourly_use[customer]}),
@@ -129,13 +116,5 @@ class CustomerPages:
     @staticmethod
     def with_what_ifs(page: str, what_ifs: list[dict[str, Any]]) -> str:
         """A customer's page with a `verdict`, `details` and `charts` for each what-if."""
-        parts: Any = template("what_ifs.html").make_module({"what_ifs": what_ifs, "drawn": _chart, "label": label})
+        parts: Any = template("what_ifs.html").make_module({"what_ifs": what_ifs, "drawn": _chart})
         return page.replace("<!-- verdicts -->", parts.verdicts()).replace("<!-- what-ifs -->", parts.sections())
-
-    @staticmethod
-    def _itemised(bills: pd.DataFrame) -> dict[str, dict[str, float]]:
-        """For each item that some offer has, its amount under each offer. They add up to its total."""
-        bills = bills.set_index("contract")
-        estimated = bills["total_with_estimate"] - bills["total"] - bills["correction"]
-        bills = bills.assign(export_credit=-bills["export_credit"], estimated=estimated)
-        return {title: bills[item].to_dict() for item, title in _ITEMS.items() if bills[item].round(2).any()}

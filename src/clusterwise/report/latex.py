@@ -5,6 +5,8 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
+from clusterwise.files import written_whole
+from clusterwise.names import three_digits
 from clusterwise.report.style import STYLES
 from clusterwise.report.tables import for_people
 from clusterwise.report.templating import template
@@ -15,6 +17,7 @@ _CHARACTERS_PER_INCH = 17  # of Latin Modern at \footnotesize, on average
 _COLUMN_GAP = 2  # in characters
 _PAGE_LINES = 44
 _MOST_SHRINKING = 1.25  # a table up to this much too wide is scaled down, which reads better than a split one
+Row = list[list[str]]  # each cell's lines
 
 
 def _column_width(cells: list[str], title: str, numeric: bool, line: int) -> int:
@@ -35,47 +38,10 @@ def _blocks(widths: list[int], keys: int, line: int) -> list[list[int]]:
     return blocks
 
 
-def _cell(text: str, width: int, side: str, anchor: str) -> str:
-    if side == "r":
-        text = re.sub(r"^-(?=\d)", "−", text)
-    lines = [latex_text(line) for line in textwrap.wrap(text, width, max_lines=12, placeholder="…")]
-    if len(lines) < 2:
-        return "".join(lines)
-    return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}" + r"\\ ".join(lines) + r"\end{tabular}"
-
-
-def _tabular(shown: dict[str, Any], widths: list[int], columns: list[int]) -> str:
-    sides = ["r" if numeric else "l" for numeric in shown["numeric"]]
-
-    def row(cells: list[str], anchor: str) -> str:
-        return " & ".join(_cell(cells[number], widths[number], sides[number], anchor) for number in columns) + r" \\"
-
-    lines = [rf"\begin{{tabular}}{{@{{}}{''.join(sides[number] for number in columns)}@{{}}}}", r"\toprule"]
-    lines += [row(shown["columns"], "b"), r"\midrule", *(row(cells, "t") for cells in shown["rows"])]
-    if shown["more"]:
-        lines.append(rf"\multicolumn{{{len(columns)}}}{{@{{}}l}}{{and {shown['more']:,} more rows}} \\")
-    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
-
-
-def write_table(name: str, table: dict[str, Any], folder: Path, style: str, prefix: str | None = None) -> None:
-    """A preview and its caption as booktabs floats that fit the style's text width and a page's height."""
-    shown = for_people(table)
-    line = int(STYLES[style].width * _CHARACTERS_PER_INCH)
-    widths = [
-        _column_width([row[number] for row in shown["rows"]], title, shown["numeric"][number], line)
-        for number, title in enumerate(shown["columns"])
-    ]
-    keys = _key_count(shown)
-    pages = _pages(shown["rows"], widths)
-    tabulars = [
-        _tabular(shown | {"rows": rows, "more": shown["more"] if rows is pages[-1] else 0}, widths, columns)
-        for columns in _blocks(widths, keys, line)
-        for rows in pages
-    ]
-    label = f"{prefix}:{name}" if prefix else name
-    content = template("table.tex").render(name=label, caption=latex_caption(table["caption"]), tabulars=tabulars)
-    (folder / f"tables/{name}.tex").unlink(missing_ok=True)  # it may be a link to the file of earlier results
-    (folder / f"tables/{name}.tex").write_text(content, encoding="utf-8")
+def _cell(text: str, width: int, is_numeric: bool) -> list[str]:
+    """Its lines."""
+    text = re.sub(r"^-(?=\d)", "−", text) if is_numeric else text
+    return [latex_text(line) for line in textwrap.wrap(text, width, max_lines=12, placeholder="…")]
 
 
 def _key_count(shown: dict[str, Any]) -> int:
@@ -86,17 +52,31 @@ def _key_count(shown: dict[str, Any]) -> int:
     return 1
 
 
-def _pages(rows: list[list[str]], widths: list[int]) -> list[list[list[str]]]:
-    pages: list[list[list[str]]] = [[]]
-    lines = 0
+def _pages(rows: list[Row]) -> list[list[Row]]:
+    pages: list[list[Row]] = [[]]
     for row in rows:
-        height = max(1, *(len(textwrap.wrap(cell, width)) for cell, width in zip(row, widths, strict=True)))
-        if lines + height > _PAGE_LINES and pages[-1]:
+        if pages[-1] and sum(max(1, *map(len, own)) for own in [*pages[-1], row]) > _PAGE_LINES:
             pages.append([])
-            lines = 0
         pages[-1].append(row)
-        lines += height
     return pages
+
+
+def write_table(name: str, table: dict[str, Any], folder: Path, style: str, prefix: str | None = None) -> None:
+    """A preview and its caption as booktabs floats that fit the style's text width and a page's height."""
+    shown = for_people(table)
+    line = int(STYLES[style].width * _CHARACTERS_PER_INCH)
+    widths = [
+        _column_width([row[number] for row in shown["rows"]], title, shown["numeric"][number], line)
+        for number, title in enumerate(shown["columns"])
+    ]
+    header, *rows = (list(map(_cell, row, widths, shown["numeric"])) for row in [shown["columns"], *shown["rows"]])
+    content = template("table.tex").render(
+        shown | {"header": header, "pages": _pages(rows), "blocks": _blocks(widths, _key_count(shown), line)},
+        name=f"{prefix}:{name}" if prefix else name,
+        caption=latex_caption(table["caption"]),
+    )
+    with written_whole(folder / f"tables/{name}.tex") as partial:  # the old file may be a link to earlier results
+        partial.write_text(content, encoding="utf-8")
 
 
 def macro_name(name: str, prefix: str | None = None) -> str:
@@ -110,15 +90,8 @@ def macro_name(name: str, prefix: str | None = None) -> str:
 
 
 def number_text(value: Any) -> str:
-    """Three significant digits, or all those of a larger whole part.
-
-    >>> [number_text(value) for value in (0.56012, 2.0, 12.345, 1690.3, 2019)]
-    ['0.560', '2.00', '12.3', '1,690', '2019']
-    """
-    if isinstance(value, float):
-        decimals = max(0, 2 - int(f"{value:.2e}".partition("e")[2] or 0))
-        return f"{value:z,.{decimals}f}".replace("-", "−")
-    return str(value).replace("-", "−") if isinstance(value, int) else str(value)
+    text = three_digits(value) if isinstance(value, float) else str(value)
+    return text if isinstance(value, str) else text.replace("-", "−")
 
 
 def write_macros(numbers: dict[str, Any], path: Path, prefix: str | None = None) -> None:

@@ -14,12 +14,6 @@ from clusterwise.report.templating import template
 
 READING = "How the input was read"  # the section that comes last
 VERDICTS = {True: "holds", False: "does not hold", "inconclusive": "inconclusive", None: "cannot be tested here"}
-_INTRODUCTION = (
-    "Three publications say that it pays to group similar cases first, and to decide afterwards. The load paper "
-    "(Arvanitidis et al., 2022) does so to forecast electricity demand, the thesis (Halas, 2020) to choose customers' "
-    "contracts, and the sales paper (Lathief et al., 2019) to forecast sales. This report gives the best answers that "
-    "we have for the data below, and tests whether such clustering helps."
-)
 
 
 def _inputs_behind(stage: str, records: dict[str, Record]) -> dict[str, Any]:
@@ -120,7 +114,6 @@ def write_pages(out: Path, provenance: Record, records: dict[str, Record], notic
     customers = [path for path in out.glob("customers/*.html") if path.stem != "index"]
     content = {
         "run": provenance,
-        "introduction": _INTRODUCTION,
         "parts": parts,
         "key_figure": next((figures[0] for figures in reversed(headline_figures) if figures), None),
         "warnings": [question for part in parts for question in part["questions"] if question.get("attention")],

@@ -4,6 +4,7 @@ A stage is a notebook's number, or the number and a name, as in 03_fcm_label. It
 lists its `outputs`: findings, numbers, claims, tables, figures and files, each with the cell that made it.
 """
 
+import fnmatch
 import json
 from pathlib import Path
 from typing import Any
@@ -31,8 +32,8 @@ def _read(path: Path) -> Record:
     return content
 
 
-def _from_format1(old: Record) -> Record:
-    """Format 1 kept a mapping for each kind of output, and findings without their questions."""
+def _from_format1(old: Record, stage: str, out: Path) -> Record:
+    """It kept a mapping for each kind of output, and findings without questions. The provenance listed notebooks."""
     contents = {kind: old[f"{kind}s"] for kind in ("number", "claim", "figure", "table")}
     contents["finding"] = {text: {"text": "", "see": []} for text in old["findings"]}
     outputs = []
@@ -40,8 +41,9 @@ def _from_format1(old: Record) -> Record:
         for name, content in named.items():
             files = [file for file in old["files"] if file.rpartition(".")[0].endswith(f"{kind}s/{name}")]
             outputs.append({"kind": kind, "name": name, "content": content, "cell": None, "files": files})
-    kept = {key: old[key] for key in ("needs", "inputs", "fingerprint", "files")}
-    return new_record(**kept, outputs=outputs)
+    copies = fnmatch.filter(read_provenance(out).get("files", []), f"notebooks/{stage.partition('_')[0]}_*.ipynb")
+    kept = {key: old[key] for key in ("needs", "inputs", "fingerprint")}
+    return new_record(**kept, outputs=outputs, files=old["files"] + copies)
 
 
 def new_record(**fields: Any) -> Record:
@@ -53,7 +55,8 @@ def new_record(**fields: Any) -> Record:
 
 def read_records(out: Path) -> dict[str, Record]:
     records = {path.stem: _read(path) for path in sorted(out.glob(record_file("[!.]*")))}
-    return {stage: _from_format1(old) if old["format"] == 1 else new_record(**old) for stage, old in records.items()}
+    migrated = {stage: _from_format1(old, stage, out) for stage, old in records.items() if old["format"] == 1}
+    return {stage: new_record(**record) for stage, record in (records | migrated).items()}
 
 
 def write_record(record: Record, stage: str, folder: Path) -> None:

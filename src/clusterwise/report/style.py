@@ -3,12 +3,27 @@
 import re
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 from typing import Any
 
+import matplotlib as mpl
 from cycler import cycler
+from matplotlib.font_manager import get_font_names
 
-# DejaVu Sans ships with matplotlib. The others supply Chinese, Japanese and Korean, where one is installed.
-_FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Yu Gothic", "Arial Unicode MS")
+from clusterwise.names import NAMES
+
+_SHEET = mpl.rc_params_from_file(Path(__file__).with_name("clusterwise.mplstyle"), use_default_template=False)
+COLOURS = _SHEET["axes.prop_cycle"].by_key()["color"]
+NEUTRAL = "#9fb3c1"
+# Lines, markers and hatches tell the series apart in grey.
+_DASHES = [(5, 1), (3, 1, 1, 1, 1, 1), (8, 1.5, 2, 1.5), (7, 3), (2, 1), (1, 1)]
+_LOOKS = cycler(
+    color=COLOURS,
+    linestyle=["-", "--", "-.", ":", *((0, dashes) for dashes in _DASHES)],
+    marker=list("os^DvPX<>*"),
+    hatch=["", "////", "....", "xxxx", "\\\\\\\\", "----", "++++", "oo", "||||", "**"],
+)
+_ACTUAL = {"color": "black", "linestyle": "-", "marker": ".", "hatch": ""}
 
 
 @dataclass(frozen=True)
@@ -18,35 +33,15 @@ class Style:
     columns: int  # of small panels
 
     def rc(self) -> dict[Any, Any]:
-        from matplotlib.font_manager import get_font_names
-
-        sizes = ["font.size", "axes.labelsize", "axes.titlesize", "figure.labelsize", "legend.title_fontsize"]
-        small = ["xtick.labelsize", "ytick.labelsize", "legend.fontsize"]
+        sizes = ["font.size", "axes.labelsize", "axes.titlesize", "figure.labelsize", "figure.titlesize"]
         return {
-            **dict.fromkeys(sizes, self.font),
-            **dict.fromkeys(small, self.font - 1),
-            "font.family": [font for font in _FONTS if font in get_font_names()],
+            **_SHEET,
+            **dict.fromkeys([*sizes, "legend.title_fontsize"], self.font),
+            **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], self.font - 1),
+            "font.family": [font for font in _SHEET["font.family"] if font in get_font_names()],
             "figure.figsize": (self.width, 23 * self.font / 72),
-            "figure.constrained_layout.use": True,
-            "figure.titlesize": self.font,
-            "axes.prop_cycle": cycler(color=COLOURS),
-            "image.cmap": "cividis",
-            "pdf.fonttype": 42,
-            "svg.hashsalt": "clusterwise",
-            "text.parse_math": False,  # a $ in a customer's name is a dollar sign
-            "axes.spines.top": False,
-            "axes.spines.right": False,
-            "axes.linewidth": 0.6,
-            "axes.axisbelow": True,
-            "axes.formatter.useoffset": False,
-            "axes.formatter.limits": (-5, 9),
-            "grid.color": "#e6e6e6",
-            "grid.linewidth": 0.5,
             "lines.linewidth": self.font / 8,
             "lines.markersize": self.font / 2.4,
-            "hatch.linewidth": 0.5,
-            "legend.frameon": False,
-            "date.converter": "concise",
         }
 
 
@@ -56,53 +51,12 @@ STYLES = {
     "double_column": Style(7.0, 8, 3),
     "slides": Style(10.0, 14, 3),
 }
-# Okabe and Ito's colours, then three of Tol's. Lines, markers and hatches tell the series apart in grey.
-COLOURS = [
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#D55E00",
-    "#CC79A7",
-    "#56B4E9",
-    "#332288",
-    "#999933",
-    "#882255",
-    "#777777",
-]
-NEUTRAL = "#9fb3c1"
-_LINES = [
-    "-",
-    "--",
-    "-.",
-    ":",
-    (0, (5, 1)),
-    (0, (3, 1, 1, 1, 1, 1)),
-    (0, (8, 1.5, 2, 1.5)),
-    (0, (7, 3)),
-    (0, (2, 1)),
-    (0, (1, 1)),
-]
-_MARKERS = "os^DvPX<>*"
-_HATCHES = ["", "////", "....", "xxxx", "\\\\\\\\", "----", "++++", "oo", "||||", "**"]
-_SLOTS = [
-    "recommended forecast fixed cost_segments K-Means som_kmeans",
-    "kmeans_per_cluster paper_best fcm_bp spot shape_segments FCM",
-    "kmeans_label hourly_ridge theta day_night own_bills",
-    "fcm_label gradient_boosting ets seasonal two_clusters",
-    "plain_mlp no_clusters one_for_all",
-    "last_week seasonal_naive",
-    "fcm_per_cluster operator croston",
-    "yearly_mean",
-    "zeros",
-    "persistence naive random",
-]
-_SLOT_OF = {name: slot for slot, names in enumerate(_SLOTS) for name in names.split()}
 
 
 def _own_slot(name: str) -> int | None:
     if numbered := re.match(r"(?:cluster|(?:sub)?segment) (\d+)", name):
         return (int(numbered[1]) - 1) % len(COLOURS)
-    return _SLOT_OF.get(name)
+    return next((slot for slot, names in enumerate(NAMES["looks"]) if name in names), None)
 
 
 def colour(name: object) -> str:
@@ -119,16 +73,5 @@ def looks(names: list[str]) -> dict[str, dict[str, Any]]:
         if slot is not None and slot not in slots.values():
             slots[name] = slot
     free = (slot % len(COLOURS) for slot in count() if slot not in slots.values())
-    result: dict[str, dict[str, Any]] = {}
-    for name in names:
-        if name == "actual":
-            result[name] = {"color": "black", "linestyle": "-", "marker": ".", "hatch": ""}
-            continue
-        slot = slots[name] if name in slots else next(free)
-        result[name] = {
-            "color": COLOURS[slot],
-            "linestyle": _LINES[slot],
-            "marker": _MARKERS[slot],
-            "hatch": _HATCHES[slot],
-        }
-    return result
+    slots |= {name: next(free) for name in names if name not in (*slots, "actual")}
+    return {name: list(_LOOKS)[slots[name]] if name in slots else _ACTUAL for name in names}

@@ -2,6 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, Template, select_autoescape
 
+from clusterwise.names import label
 from clusterwise.report.tables import for_people, head
 from clusterwise.report.text import html_caption, markdown_caption, markdown_text
 
@@ -12,6 +13,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
+_TEMPLATES.globals["label"] = label
 _TEMPLATES.filters["text"] = lambda value: markdown_text(str(value))
 _TEMPLATES.filters |= {own.__name__: own for own in (for_people, head, html_caption, markdown_caption)}
 

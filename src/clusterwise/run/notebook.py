@@ -15,12 +15,12 @@ from clusterwise.data.inputs import Input, read_input
 from clusterwise.data.meters import Meters
 from clusterwise.errors import InputError
 from clusterwise.estimators import described, rebuilt
-from clusterwise.files import digest, relative, top_folder, write_json
-from clusterwise.report.exhibits import Exhibits, file_name
+from clusterwise.files import digest, relative, top_folder, write_json, written_whole
 from clusterwise.report.records import Record, contents, read_records
 from clusterwise.report.text import markdown_text
 from clusterwise.run import basis, hooks, kernel
-from clusterwise.run.draft import Draft, Output, new_place
+from clusterwise.run.draft import Cell, new_place
+from clusterwise.run.exhibits import Exhibits, file_name
 from clusterwise.run.folder import CACHE, OWN_FILES
 from clusterwise.run.inputs import account_of
 from clusterwise.run.project import number_of, numbered
@@ -36,31 +36,6 @@ class Notebook(Exhibits):
 
     `namespace` is the notebook's `globals()`, whose parameters are checked and put in their plain form.
     """
-
-    def __init__(self, stage: str, namespace: dict[str, Any]) -> None:
-        self._session = hooks.start(file_name(stage), namespace)
-        self.stage = self._session.stage
-        self._borrowed: dict[str, str] = {}  # the cells of other notebooks that have run here
-        super().__init__()
-
-    @property
-    def out(self) -> Path:
-        return self._session.out
-
-    @property
-    def _draft(self) -> Draft:
-        return self._session.draft
-
-    @property
-    def _parameters(self) -> dict[str, Any]:
-        return self._session.parameters
-
-    def _new_place(self) -> Path:
-        return new_place(self.out)
-
-    def _keep(self, kind: str, name: str, content: Any = None, place: Path | None = None) -> None:
-        hooks.check(self._session)
-        self._draft.pending[kind, name] = Output(content, place)
 
     def read(self, kind: str, *, table: bool = True, **others: Any) -> Input:
         """Read the load, meters, prices or sales that the parameters name, and show how they were understood.
@@ -118,13 +93,14 @@ class Notebook(Exhibits):
             write_json(described(content), Path(f"{stem}.json"), indent=None)
         self._keep("data", name, place=place)
 
-    def _current(self) -> dict[str, Record]:
+    def _current(self, number: str | None = None) -> dict[str, Record]:
         records = read_records(self.out)
-        return {stage: record for stage, record in records.items() if not self._session.stale(stage, records)}
+        wanted = [stage for stage in records if number in (None, number_of(stage))]
+        return {stage: records[stage] for stage in wanted if not self._session.stale(stage, records)}
 
     def stages(self, number: str) -> list[str]:
         """The stages of one notebook whose results are up to date."""
-        return [stage for stage in self._current() if number_of(stage) == number]
+        return list(self._current(number))
 
     def load(self, name: str, stage: str) -> Any:
         """What `stage` handed on, provided that it and everything before it are up to date."""
@@ -152,12 +128,12 @@ class Notebook(Exhibits):
 
     def model(self, name: str, number: str) -> Any:
         """The model that another notebook saved. If it has saved none here, its cell with this tag defines it."""
-        if number in self.stages(number) and name in contents("data", read_records(self.out)[number]):
+        if name in contents("data", *self._current(number).values()):
             return self.load(name, number)
         notebook = numbered()[number]
         namespace = notebook.defaults() | self._session.parameters
-        self._borrowed[name] = notebook.cells[notebook.tagged[name]]
-        exec(self._borrowed[name], namespace)
+        self._session.borrowed[name] = notebook.cells[notebook.tagged[name]]
+        exec(self._session.borrowed[name], namespace)
         return namespace[name]
 
     def tables(self, pattern: str, folder: str | None = None) -> dict[str, pd.DataFrame]:
@@ -179,17 +155,16 @@ class Notebook(Exhibits):
     def remember(self, key: str, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
         """`compute()`, or its result from an interrupted run of the same code on the same inputs."""
         session = self._session
-        cell, source = self._draft.running()
-        sources = [self._draft.cells[other].source for other in self._draft.above(cell) if other in self._draft.cells]
-        made_from = [basis.code_checksum(), sources, source, self._borrowed]
+        cell, source = session.draft.running()
+        above = [session.draft.cells.get(other, Cell("")).source for other in session.draft.above(cell)]
+        made_from = [basis.code_checksum(), above, source, session.borrowed]
         made_from += [session.parameters, session.needs, session.checksums]
         path = session.home / CACHE / f"{digest([key, made_from])}.parquet"
         if not path.exists():
             result = compute()
             hooks.check(session)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            result.to_parquet(path.with_suffix(".partial"))
-            path.with_suffix(".partial").replace(path)
+            with written_whole(path) as partial:
+                result.to_parquet(partial)
         return pd.read_parquet(path)
 
     def links(self, pages: dict[str, str]) -> None:
@@ -202,10 +177,10 @@ class Notebook(Exhibits):
     def finish(self) -> None:
         """Put this notebook's results in the results folder, and bring its report up to date."""
         hooks.check(self._session)
-        cell = self._draft.accept()
+        cell = self._session.draft.accept()
+        made = self._session.draft.outputs()
         for stage, other in self._current().items():
-            shared = {(output["kind"], output["name"]) for output in other["outputs"]} & self._draft.outputs().keys()
-            for kind, name in shared:
+            for kind, name in made.keys() & {(output["kind"], output["name"]) for output in other["outputs"]}:
                 if kind in ("table", "figure") and number_of(stage) != number_of(self.stage):
                     raise InputError(f"Notebook {stage} has a {kind} called {name!r} too. Give this one another name.")
         record = publish(self._session, cell)

@@ -70,15 +70,10 @@ def put_in_place(scratch: Path, out: Path, **about: Any) -> None:
 def carry_over(stages: Iterable[str], source: Path, scratch: Path, settings: dict[str, Any] | None = None) -> None:
     """Bring finished stages into a scratch folder. With `settings`, the figures take their style."""
     records = read_records(source)
-    # In format 1, only the provenance lists the executed notebooks.
-    unlisted = folder.owned_files(source).difference(*(record["files"] for record in records.values()))
     for stage in stages:
         record = records[stage]
         folder.link(record["files"], source, scratch)
         if settings is not None:
-            copies = [name for name in unlisted if Path(name).match(f"notebooks/{number_of(stage)}_*.ipynb")]
-            folder.link(copies, source, scratch)
-            record["files"] += copies
             _restyle(record, scratch, settings.get("figure_style") or "thesis", bool(settings.get("figure_svg")))
             write_record(record, stage, scratch)
 

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from clusterwise.errors import InputError, suggest
-from clusterwise.files import digest, relative, top_folder
+from clusterwise.files import digest, relative, top_folder, written_whole
 from clusterwise.parameters import MAIN_INPUTS, READING, REQUIRED, TABLES, TYPES, typed
 from clusterwise.report.records import read_provenance
 from clusterwise.run import homes
@@ -44,14 +44,11 @@ def _as_file(kind: str, table: pd.DataFrame | pd.Series) -> str:
     path = homes.shared_folder() / f"DataFrame-{digest([content, rows])[:12]}" / f"{kind}.parquet"
     if not path.exists():
         homes.keep_out_of_git(homes.shared_folder())
-        path.parent.mkdir(exist_ok=True)
         try:
-            frame.to_parquet(path.with_suffix(".partial"))
+            with written_whole(path) as partial:
+                frame.to_parquet(partial)
         except ValueError as error:
-            raise InputError(
-                f"{kind}: the DataFrame is not tidy ({error}). Give each column a name of its own."
-            ) from None
-        path.with_suffix(".partial").replace(path)
+            raise InputError(f"{kind}: the DataFrame is not tidy ({error}). Give each column its own name.") from None
     return path.as_posix()
 
 

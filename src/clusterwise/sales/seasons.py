@@ -9,6 +9,7 @@ from sklearn.base import clone
 
 from clusterwise.cluster.inductive import with_predict
 from clusterwise.cluster.validity import xie_beni
+from clusterwise.estimators import cluster_count
 from clusterwise.sales.arrays import (
     centred_window,
     column_means,
@@ -171,7 +172,7 @@ def candidates(history: History, clusterers: Clusterers) -> pd.DataFrame:
     noise = column_means(np.abs(later))
     rows = []
     for clusterer in clusterers:
-        count = [n for name, n in clusterer.get_params().items() if name.endswith(("n_clusters", "n_components"))][-1]
+        count = cluster_count(clusterer)
         if count * _FEWEST_PER_CLUSTER > distinct or known < sample.season:
             continue
         fit = clone(with_predict(clusterer)).fit(directions)

@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from clusterwise.data.clock import DAY
 from clusterwise.data.meters import IntervalData
-
-_DAY = 24 * 60
 
 
 class LikeDays:
@@ -17,9 +16,9 @@ class LikeDays:
     """
 
     def __init__(self, index: pd.DatetimeIndex) -> None:
-        minute = (index.day_of_week * _DAY + index.hour * 60 + index.minute).to_numpy()
+        minute = (index.day_of_week * DAY + index.hour * 60 + index.minute).to_numpy()
         self._slots = []
-        for slots in (minute, minute % _DAY, np.zeros_like(minute)):
+        for slots in (minute, minute % DAY, np.zeros_like(minute)):
             order = np.argsort(slots, kind="stable")
             self._slots.append((order, slots[order]))
 
@@ -59,8 +58,7 @@ def with_estimates(meters: IntervalData) -> IntervalData:
     if not len(incomplete):
         return meters
     like_days = LikeDays(meters.readings.index)
-    frames = {"readings": meters.readings} | meters.beside
-    flows = {name: frame.reindex_like(meters.readings).to_numpy(float, copy=True) for name, frame in frames.items()}
+    flows = {name: own.reindex_like(meters.readings).to_numpy(float, copy=True) for name, own in meters.flows.items()}
     for meter in incomplete:
         source = like_days.sources(known[:, meter])
         for values in flows.values():

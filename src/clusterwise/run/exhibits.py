@@ -1,7 +1,6 @@
 """How a notebook shows its findings, tables and figures, and keeps them for the report."""
 
 import html
-from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,8 @@ from clusterwise.report import figures, tables
 from clusterwise.report.style import STYLES
 from clusterwise.report.templating import template
 from clusterwise.report.text import markdown_caption, markdown_text
+from clusterwise.run import hooks
+from clusterwise.run.draft import Output, new_place
 
 
 def file_name(name: str) -> str:
@@ -22,24 +23,23 @@ def file_name(name: str) -> str:
     return name
 
 
-class Exhibits(ABC):
-    def __init__(self) -> None:
+class Exhibits:
+    def __init__(self, stage: str, namespace: dict[str, Any]) -> None:
+        self._session = hooks.start(file_name(stage), namespace)
+        self.stage = self._session.stage
         mpl.rcParams.update(STYLES[self._style].rc())
 
     @property
-    @abstractmethod
-    def _parameters(self) -> dict[str, Any]: ...
-
-    @abstractmethod
-    def _new_place(self) -> Path:
-        """An empty folder for one exhibit's files."""
-
-    @abstractmethod
-    def _keep(self, kind: str, name: str, content: Any = None, place: Path | None = None) -> None: ...
+    def out(self) -> Path:
+        return self._session.out
 
     @property
     def _style(self) -> str:
-        return self._parameters.get("figure_style") or "thesis"
+        return self._session.parameters.get("figure_style") or "thesis"
+
+    def _keep(self, kind: str, name: str, content: Any = None, place: Path | None = None) -> None:
+        hooks.check(self._session)
+        self._session.draft.pending[kind, name] = Output(content, place)
 
     def say(self, *sentences: str) -> None:
         """Show sentences in the notebook alone."""
@@ -86,7 +86,7 @@ class Exhibits(ABC):
         first = next((part for part in parts if len(part)), parts[0])
         shown = tables.preview(first[columns] if columns else first)
         shown["more"] = sum(map(len, parts)) - len(shown["rows"])
-        place = self._new_place()
+        place = new_place(self.out)
         tables.write_csv(parts, place / f"tables/{file_name(name)}.csv")
         self._keep("table", name, {"caption": caption, "linked_only": long, **shown}, place)
         display(Markdown(markdown_caption(caption)))
@@ -98,20 +98,20 @@ class Exhibits(ABC):
 
         figure = figure.figure
         pyplot.close(figure)  # Jupyter would show it a second time
-        place = self._new_place()
+        place = new_place(self.out)
         with figures.font_advice(self.say):
             figures.keep_drawing(figure, file_name(name), place)
         self._show_figure(name, {"kind": figures.DRAWN, "caption": caption}, place)
 
     def plot(self, name: str, kind: str, data: pd.DataFrame, caption: str, **options: Any) -> None:
         """Draw a tidy table as lines, bars, differences or a fan, and save and show it."""
-        place = self._new_place()
+        place = new_place(self.out)
         figures.keep_table(data, file_name(name), place)
         self._show_figure(name, {"kind": kind, "options": options, "caption": caption}, place)
 
     def _show_figure(self, name: str, about: dict[str, Any], place: Path) -> None:
         with figures.font_advice(self.say):
-            png = figures.draw(name, about, place, self._style, bool(self._parameters.get("figure_svg")))[0]
+            png = figures.draw(name, about, place, self._style, bool(self._session.parameters.get("figure_svg")))[0]
         self._keep("figure", name, about, place)
         display(Image((place / png).read_bytes(), width=int(110 * STYLES[self._style].width), alt=name))
         display(Markdown(markdown_caption(about["caption"])))
