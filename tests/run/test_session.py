@@ -285,3 +285,22 @@ def test_a_dataframe_gets_a_folder_of_its_own_even_if_set_below_the_setup_cell(n
         live.cells[2].source = f"meters = pd.DataFrame({{'kWh': [{value}]}})"
         assert live.run() is None and live.run() is None and f"**Which?** {value}" in report(top, name)
     assert sorted(path.name for path in top.glob("reports/[!.]*")) == ["meters", "meters-2"]
+
+
+def test_results_go_stale_with_a_cell_that_they_borrowed(finished, notebook, top):
+    def define(factor):
+        write_notebook(top / "notebooks/12_model.ipynb", "", f"factor = {factor}")
+        content = json.loads((top / "notebooks/12_model.ipynb").read_text())
+        content["cells"][-1]["metadata"]["tags"] = ["factor"]
+        (top / "notebooks/12_model.ipynb").write_text(json.dumps(content))
+
+    borrowing = 'nb.save("twice", {"value": 2 * nb.model("factor", "12")})\nnb.finish()'
+    write_notebook(top / "notebooks/13_use.ipynb", "", SETUP.format("13"), borrowing)
+    write_notebook(top / "notebooks/14_on.ipynb", "", SETUP.format("14"), 'nb.load("twice", "13")')
+    define(3)
+    assert notebook("13").run() is None and notebook("14").run() is None
+    define(40)
+    assert "Run notebook 13 first" in notebook("14").run()[0]
+    live = notebook("13")
+    assert live.run() is None and "has saved no 'other'" in shown(live.send('nb.model("other", "12")'))
+    assert notebook("14").run() is None

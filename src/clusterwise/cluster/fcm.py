@@ -10,7 +10,8 @@ from sklearn.cluster import kmeans_plusplus
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-_SUBSAMPLE, _ROWS_PER_CLUSTER = 1000, 50  # enough to place the centres roughly
+_SUBSAMPLE = 1000  # enough to place the centres roughly
+_ROWS_PER_CLUSTER = 50
 _OVER_RELAXATION = 0.9  # FCM creeps in a steady direction, so while J falls each step is taken almost twice
 _MERGED = 0.05  # two clusters are one if no row's memberships of them differ by this much
 

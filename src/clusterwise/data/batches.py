@@ -47,7 +47,8 @@ def plan_batches(files: list[Path], given: Recipe) -> list[Batch]:
         ids: list[Any] = list(pd.Index(stored).difference(others, sort=False))
         # Describing many columns is slow, so a very wide file is taken to be laid out like a wide one before it.
         if key or not others or len(ids) < BATCH_METERS or not set(others) <= set(stored):
-            head, questions = next(file.iter_batches(500)).to_pandas(), Questions(given)
+            head = next(file.iter_batches(500)).to_pandas()
+            questions = Questions(given)
             _, recipe = describe(read_tables([(path, head)], questions), questions)[0]
             key = recipe.id[0] if recipe.id and recipe.id[0] in stored else None
             ids = (recipe.wide and recipe.value) or [path.parent if recipe.id else path]

@@ -31,7 +31,8 @@ def interpolate_short(frame: pd.DataFrame) -> pd.DataFrame:
     if not frame.isna().any(axis=None):
         return frame
     fill = short_gaps(frame)
-    values, rows = frame.to_numpy(float, copy=True), np.arange(len(frame))
+    values = frame.to_numpy(float, copy=True)
+    rows = np.arange(len(frame))
     for column in np.flatnonzero(fill.any(axis=0)):
         known = ~np.isnan(values[:, column])
         values[fill[:, column], column] = np.interp(rows[fill[:, column]], rows[known], values[known, column])

@@ -149,7 +149,8 @@ def _weather(past: Reading, outlook: Reading | None, index: pd.DatetimeIndex, la
 def read_load(source: Source, parameters: Parameters) -> Load:
     sources = [source]
     given = source.settings | {name: value for name, value in parameters.items() if value is not None}
-    further, step = given.get("load_weather", []), given.get("load_step_minutes", HOUR)
+    further = given.get("load_weather", [])
+    step = given.get("load_step_minutes", HOUR)
     reading = read_source(source, "load", given, weather=further, temperature_unit=given.get("temperature_unit"))
     values = _at_step(reading, step)
     faults = values.apply(load_faults)

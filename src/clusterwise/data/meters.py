@@ -149,8 +149,8 @@ class Meters:
     def select(self, customers: Iterable[str] | None = None) -> IntervalData:
         """The `readings`, `exports` and `generation` of some meters, or of all, in memory."""
         chosen = self.customers if customers is None else pd.Index(customers, name="customer")
-        for name in chosen.difference(self.customers):
-            raise InputError(f"No meter is called {name!r}. {suggest(name, self.customers)}")
+        if unknown := list(chosen.difference(self.customers)):
+            raise InputError(f"No meter is called {unknown[0]!r}. {suggest(unknown[0], self.customers)}")
         if chosen.empty:
             return IntervalData(pd.DataFrame(index=self.index))
         files = np.repeat(list(self.layout["parts"]), list(self.layout["parts"].values()))
@@ -187,10 +187,12 @@ def _clean_partition(index: pd.DatetimeIndex, path: Path) -> tuple[pd.DataFrame,
 
 def _store(reading: Reading, folder: Path, number: int) -> tuple[dict[str, int], Reading]:
     """Write a reading as parts. What comes back keeps only its first and last rows."""
-    parts, frame = {}, reading.frame
+    parts = {}
+    frame = reading.frame
     flows = IntervalData(frame, reading.exports, reading.generation).flows
     for first in range(0, frame.shape[1], BATCH_METERS):
-        name, ids = f"{number:05}-{first:07}.parquet", frame.columns[first : first + BATCH_METERS]
+        name = f"{number:05}-{first:07}.parquet"
+        ids = frame.columns[first : first + BATCH_METERS]
         _write_partition({flow: table.reindex(columns=ids) for flow, table in flows.items()}, folder / name)
         parts[name] = len(ids)
     return parts, replace(reading, frame=frame.iloc[[0, 1, -1], :0], exports=None, generation=None)
@@ -233,7 +235,8 @@ def store_meters(source: Source, parameters: Parameters, folder: Path) -> tuple[
     else:
         stored = [_store(read_meters(source, parameters), raw, 0)]
     spans = [reading.frame.index for _, reading in stored]
-    step, zone = int(np.gcd.reduce([step_of(span) for span in spans])), spans[0].tz
+    step = int(np.gcd.reduce([step_of(span) for span in spans]))
+    zone = spans[0].tz
     first, last = min(span[0] for span in spans), max(span[-1] + (span[1] - span[0]) for span in spans)
     whole = pd.date_range(first, last, freq=f"{step}min", inclusive="left")
     wall = whole.tz_localize(None)

@@ -12,7 +12,8 @@ from clusterwise.errors import InputError
 def _gives_away(driver: pd.DataFrame, sales: pd.DataFrame) -> bool:
     """Whether a driver follows each swing of the sales, as revenue does, or is zero just when they are."""
     driver = driver.reindex_like(sales)
-    unsold, is_zero = (sales == 0) & driver.notna(), (driver == 0) & sales.notna()
+    unsold = (sales == 0) & driver.notna()
+    is_zero = (driver == 0) & sales.notna()
     if (unsold & is_zero).sum(axis=None) > max(5, 0.95 * (unsold | is_zero).sum(axis=None)):
         return True
     varied = driver.columns[driver.nunique() > 5]  # a promotion's few levels may well explain most of the swings
@@ -24,7 +25,8 @@ def read_sales(source: Source, parameters: Parameters) -> Reading:
     period, drivers, groups = (parameters.get(name) or source.settings.get(name) for name in names)
     reading = read_source(source, "sales", parameters, wanted_period=period, drivers=drivers, groups=groups)
     reading.recipe.groups = list(groups or [])  # spelt as they were asked for, like the columns of the keys
-    blanks, sales = reading.recipe.blanks or {}, reading.frame
+    blanks = reading.recipe.blanks or {}
+    sales = reading.frame
     periods = pd.period_range(sales.index[0], periods=len(sales) + 104, name=sales.index.name)  # the longest horizon
     for name, driver in reading.drivers.items():
         if (blanks if isinstance(blanks, str) else blanks.get(name)) == "zero":  # also where there is no row at all

@@ -16,8 +16,10 @@ _MOST_ANSWERS = 24
 
 def as_yaml(parameter: str, value: Any) -> str:
     """A line of a study file."""
-    writer, stream = YAML(typ="safe", pure=True), io.StringIO()
-    writer.default_flow_style, writer.width = True, 10**9
+    writer = YAML(typ="safe", pure=True)
+    stream = io.StringIO()
+    writer.default_flow_style = True
+    writer.width = 10**9
     writer.dump({parameter: value}, stream)
     return stream.getvalue().strip()[1:-1]
 

@@ -54,7 +54,8 @@ def _read(inputs: Iterable[Input], given: Recipe, exports: Iterable[Input]) -> R
         for role in dict.fromkeys(role for _, recipe in described for role in recipe.beside):
             beside = [(table, recipe.for_series(role)) for table, recipe in described if role in recipe.beside]
             reading.beside[role] = join(_series(beside, questions), [], questions, reading.frame.shape[1] > 1)
-    reading.notes, reading.unused = list(dict.fromkeys(questions.notes)), list(dict.fromkeys(unused))
+    reading.notes = list(dict.fromkeys(questions.notes))
+    reading.unused = list(dict.fromkeys(unused))
     if reading.recipe.generation:
         _netted(reading)
     reading.missing = int(reading.frame.isna().to_numpy().sum())

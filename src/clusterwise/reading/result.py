@@ -43,7 +43,8 @@ class Reading:
 
     def summary(self) -> dict[str, str]:
         """How the files were understood, for people."""
-        index, recipe = self.frame.index, self.recipe
+        index = self.frame.index
+        recipe = self.recipe
         columns = _some([*recipe.parts.values(), *(recipe.id or []), *(recipe.value or []), *(recipe.export or [])])
         facts = {"files": f"{len(self.files)}", "layout": recipe.layout, "columns": columns}
         if recipe.ignore:

@@ -48,9 +48,9 @@ def _from_format1(old: Record, stage: str, out: Path) -> Record:
 
 def new_record(**fields: Any) -> Record:
     """A record with these fields. The others, such as those that an earlier format lacks, are empty."""
-    made_from: Record = {"parameters": {}, "checksums": {}, "needs": {}, "inputs": {}, "notebook": None, "code": None}
-    made: Record = {"section": None, "versions": {}, "fingerprint": None, "outputs": [], "files": []}
-    return made_from | made | fields | {"format": FORMAT}
+    empty: Record = {name: {} for name in ("parameters", "checksums", "needs", "borrowed", "inputs", "versions")}
+    empty |= dict.fromkeys(("notebook", "code", "section", "fingerprint")) | {"outputs": [], "files": []}
+    return empty | fields | {"format": FORMAT}
 
 
 def read_records(out: Path) -> dict[str, Record]:

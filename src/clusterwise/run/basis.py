@@ -10,6 +10,7 @@ from pathlib import Path
 from clusterwise.files import digest, package_checksum
 from clusterwise.report.records import Record
 from clusterwise.run.inputs import changed_input, first_difference
+from clusterwise.run.project import numbered
 
 # By the name under which each is imported.
 _PACKAGES = {"sklearn": "scikit-learn", "skfuzzy": "scikit-fuzzy"} | {
@@ -44,6 +45,9 @@ def what_changed(record: Record, out: Path) -> str | None:
     """What has changed outside the folder since the record was made."""
     if record["code"] != code_checksum():
         return "The package"
+    for tag, (number, then) in record["borrowed"].items():
+        if number in numbered() and digest(numbered()[number].source_tagged(tag)) != then:
+            return f"The cell `{tag}` of notebook {number}"
     name = changed_input(record, out)
     return name and f"The input `{name}`"
 

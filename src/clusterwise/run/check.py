@@ -30,14 +30,19 @@ def _facts(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:
     with tempfile.TemporaryDirectory() as folder:
         read = read_input(kind, given | {"scheduler": None}, Path(folder))
         own = _meter_facts(read.meters, given.get("meters_labels")) if read.meters else {}
-    reading, frame, recipe = read.reading, read.reading.frame, read.reading.recipe
-    zone, first = getattr(frame.index, "tz", None), frame.index[0]
+    reading = read.reading
+    frame = read.reading.frame
+    recipe = read.reading.recipe
+    zone = getattr(frame.index, "tz", None)
+    first = frame.index[0]
     if kind == "sales":
         own = {"series": frame.shape[1], "names": list(frame.columns[:5]), "total": frame.sum().sum()}
-        own["period"], first = frame.index.name, first.start_time
+        own["period"] = frame.index.name
+        first = first.start_time
     elif kind != "meters":
         values = read.load.measured if read.load else frame[kind]
-        own, first = {"series": 1, "mean": values.mean()}, values.first_valid_index()
+        own = {"series": 1, "mean": values.mean()}
+        first = values.first_valid_index()
     if read.load:
         hours = read.load.frame
         own |= {"country": read.load.country, "faults": int(hours["fault"].sum()), "filled": int(hours["filled"].sum())}
@@ -94,7 +99,9 @@ def check(parameters: dict[str, Any], as_json: bool = False) -> str:
     kinds = [kind for kind in INPUTS if kind in given]
     if not kinds:
         raise InputError("No input is set. Set load, meters or sales.")
-    readings, found, comments = {}, {}, []
+    readings = {}
+    found = {}
+    comments = []
     questions: list[Any] = []
     zones: dict[str, str] = {}  # temperatures take the load's clock, and prices may take the meters'
     for kind in kinds:

@@ -130,10 +130,12 @@ class Notebook(Exhibits):
         """The model that another notebook saved. If it has saved none here, its cell with this tag defines it."""
         if name in contents("data", *self._current(number).values()):
             return self.load(name, number)
-        notebook = numbered()[number]
+        notebook = numbered().get(number)
+        if not notebook or not (source := notebook.source_tagged(name)):
+            raise InputError(f"Notebook {number} has saved no {name!r}, and has no cell with that tag. Run it first.")
         namespace = notebook.defaults() | self._session.parameters
-        self._session.borrowed[name] = notebook.cells[notebook.tagged[name]]
-        exec(self._session.borrowed[name], namespace)
+        exec(source, namespace)
+        self._session.borrowed[name] = [number, digest(source)]
         return namespace[name]
 
     def tables(self, pattern: str, folder: str | None = None) -> dict[str, pd.DataFrame]:

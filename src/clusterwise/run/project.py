@@ -40,9 +40,12 @@ class NotebookFile:
     def parameter_cell(self) -> str | None:
         return self.tagged.get("parameters")
 
+    def source_tagged(self, tag: str) -> str:
+        return self.cells.get(self.tagged.get(tag, ""), "")
+
     def defaults(self) -> dict[str, Any]:
         try:
-            return assigned(self.cells.get(self.parameter_cell or "", ""))
+            return assigned(self.source_tagged("parameters"))
         except SyntaxError as error:
             raise InputError(f"{self.path}: its parameter cell cannot be read ({error}). Correct it.") from None
 

@@ -34,6 +34,7 @@ def _write_record(session: Session, target: Path) -> Record:
         parameters=parameters,
         checksums=session.checksums,
         needs=session.needs,
+        borrowed=session.borrowed,
         inputs=accounts | session.sources,
         notebook=session.draft.code_checksum(),
         code=basis.code_checksum(),
@@ -50,7 +51,8 @@ def _write_record(session: Session, target: Path) -> Record:
 
 def _adopt_skipped(session: Session, records: dict[str, Record], above: list[str]) -> None:
     """Keep the earlier results of cells that have not run in this kernel, unless they rest on something else."""
-    draft, earlier = session.draft, records[session.stage]
+    draft = session.draft
+    earlier = records[session.stage]
     waiting = set(draft.order()) - draft.cells.keys()
     made = draft.outputs()
     skipped = [old for old in earlier["outputs"] if old["cell"] in waiting and (old["kind"], old["name"]) not in made]
@@ -66,6 +68,7 @@ def _adopt_skipped(session: Session, records: dict[str, Record], above: list[str
         cell.outputs[old["kind"], old["name"]] = Output(old["content"], place)
         session.needs = earlier["needs"] | session.needs
         session.sources = earlier["inputs"] | session.sources
+        session.borrowed = earlier["borrowed"] | session.borrowed
 
 
 def _read_otherwise(record: Record, other: Record) -> bool:

@@ -86,7 +86,8 @@ def _restyle(record: Record, scratch: Path, style: str, svg: bool) -> None:
         return
     record["parameters"] |= look
     for output in record["outputs"]:
-        name, content = output["name"], output["content"]
+        name = output["name"]
+        content = output["content"]
         if output["kind"] == "figure":
             drawn = {file for file in output["files"] if file.startswith("figures/")}
             folder.remove(drawn, scratch)  # they are links to the files of the earlier results

@@ -39,7 +39,7 @@ class Session:
         self.checksums: dict[str, str] = {}
         self.needs: dict[str, str] = {}  # the fingerprint of each stage that it has loaded from
         self.sources: dict[str, Any] = {}  # the accounts of the data sets that it has read
-        self.borrowed: dict[str, str] = {}  # the cells of other notebooks that have run here
+        self.borrowed: dict[str, list[str]] = {}  # by tag, the notebook and checksum of others' cells that ran here
         self.is_batch = False
         self.is_own_folder = False  # the folder was chosen for these inputs, not named by the user
         self.out = Path()  # where results are read and written; under the command, a scratch folder

@@ -54,8 +54,8 @@ def _as_file(kind: str, table: pd.DataFrame | pd.Series) -> str:
 
 def read_parameters(namespace: dict[str, Any], declared: dict[str, Any], injected: dict[str, Any]) -> dict[str, Any]:
     """The notebook's parameters, each in the form that the command would give it."""
-    for name in injected.keys() - {*declared, *TYPES}:
-        raise InputError(f"There is no parameter {name!r}. {suggest(name, declared)}")
+    if unknown := sorted(injected.keys() - {*declared, *TYPES}):
+        raise InputError(f"There is no parameter {unknown[0]!r}. {suggest(unknown[0], declared)}")
     parameters = {}
     for name in [name for name in declared if name in namespace]:
         value = namespace[name]
@@ -96,7 +96,8 @@ def find_place(kind: str | None, parameters: dict[str, Any]) -> Place:
     earlier = top_folder() / note.get("out", "reports/sample")
     given = _out_from_notebook(parameters["out"]) if parameters.get("out") else None
     if given and given.resolve() != earlier.resolve():
-        earlier, note = given, {}
+        earlier = given
+        note = {}
     names_input = any(parameters.get(name) for name in MAIN_INPUTS)
     recorded = {} if names_input else read_provenance(earlier).get("parameters", {}) | note.get("parameters", {})
     prepared = located(recorded, earlier)

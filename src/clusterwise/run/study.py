@@ -77,10 +77,10 @@ class Study:
             if is_fed and (role.forecast or not given.get("forecast_only")):
                 own = {name: given[name] for name in notebook.defaults() if name in given}
                 stages[number] = Stage(number, notebook, waits_for(number, role, stages), own)
-        for main in (given.keys() & MAIN_INPUTS) - {notebook.role.input for notebook in notebooks.values()}:
+        if unserved := (given.keys() & MAIN_INPUTS) - {notebook.role.input for notebook in notebooks.values()}:
             raise InputError(
-                f"{notebook_folder()}: no notebook says in its metadata that it works on {main}. Rename that folder, "
-                "run `clusterwise init .` for new copies, and carry your edits over."
+                f"{notebook_folder()}: no notebook says in its metadata that it works on {min(unserved)}. Rename that "
+                "folder, run `clusterwise init .` for new copies, and carry your edits over."
             )
         if not any(stage.notebook.role.input for stage in stages.values()):
             inputs = "load or sales" if given.get("forecast_only") else "load, meters or sales"

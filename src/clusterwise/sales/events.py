@@ -15,7 +15,8 @@ _LEVEL_HALF_LIFE = {"day": 7, "week": 0.7, "month": 4}
 
 def _without_events(history: History) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     """The events' shares, the sales to expect from the ordinary periods nearby, and which periods are ordinary."""
-    shares, known = history.event_shares, len(history)
+    shares = history.event_shares
+    known = len(history)
     is_ordinary = ~shares[:known].drop(columns=PAYDAY, errors="ignore").any(axis=1).to_numpy() | (history.season == 12)
     near = 0.5 ** (distances(known) / _LEVEL_HALF_LIFE[history.table.period]) - np.eye(known)
     expected = weighted_means(near * is_ordinary, history.values.clip(0))

@@ -55,7 +55,8 @@ class WindowSearch:
         basis = orth(np.column_stack([0 * gaps, *(other[_TIME] @ _sums(kwh, other, _TIME) for other in others)]))
         residuals = gaps - basis @ (basis.T @ gaps)
         for axis in (_TIME, _MONTH, _WEEKDAY):
-            spans, sums = self.spans[axis], _sums(kwh, window, axis)
+            spans = self.spans[axis]
+            sums = _sums(kwh, window, axis)
             noise = _ROUNDING**1.5 * (1 + np.sum(sums**2))
             sums = sums - sums @ basis @ basis.T
             # In least squares, a further column x removes (x·r)² / x·x from the sum of squares of the residuals r.
@@ -86,7 +87,8 @@ class WindowSearch:
             while len(windows) < size:
                 days = [spans[random.choice([0, int(random.integers(len(spans)))])] for spans in self.spans[:_TIME]]
                 windows.append([*days, np.zeros(kwh.shape[_TIME])])
-            before, left = np.inf, 2.0  # any fit leaves less
+            before = np.inf
+            left = 2.0  # any fit leaves less
             while left < before - _ROUNDING:
                 before = left
                 for window in reversed(windows):

@@ -34,7 +34,8 @@ def _check_magnitude(prices: pd.Series, currency: str, file: str) -> None:
 
 def exchange_prices(reading: Reading, offers: Offers) -> pd.Series:
     """The prices that were read, per MWh, in the offers' currency and without VAT."""
-    file, currency = reading.files[0], reading.unit.split("/")[0]
+    file = reading.files[0]
+    currency = reading.unit.split("/")[0]
     prices = reading.frame["prices"]
     if offers.exchange_rate and currency != offers.currency:
         usual = PER_EURO.get(offers.currency, np.nan) / PER_EURO.get(currency, np.nan)
@@ -132,7 +133,8 @@ def price_years(
     first = wide.get_loc(grid[0])
     per_day = DAY / step_of(grid)
     days_priced = prices.groupby(prices.index.year).count() / per_day
-    years, notes = {}, []
+    years = {}
+    notes = []
     for year in sorted({own_year(grid), *days_priced.index[days_priced > _FEWEST_PRICE_DAYS]}):
         for per_mwh, of_other_days in aligned_prices(prices, wide, year, own_year(grid)):
             missing = np.isnan(per_mwh)

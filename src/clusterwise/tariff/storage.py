@@ -82,7 +82,8 @@ def _targets(
         np.minimum(np.maximum(level, levels[-1]), full, out=levels[row - 1])
 
     # The expected worth at a level is a weighted count of the scenarios' levels above it.
-    rows, homes = len(levels) // 2, len(weights)
+    rows = len(levels) // 2
+    homes = len(weights)
     cells = (levels[:rows] * ((_LEVELS - 1) / store.kwh) + 0.5).astype(int)
     cells += _LEVELS * np.arange(rows * homes).reshape(rows, 1, homes, 1)
     shares = np.broadcast_to(np.diff(edges)[:, None, None] * weights, cells.shape)
@@ -140,7 +141,8 @@ def operate(store: Store, net: np.ndarray, targets: np.ndarray, limits: np.ndarr
     fill, empty = store.stored(store.charge), store.stored(-store.discharge)
     lacking = np.cumsum(store.drain - fill)
     needed = np.maximum.accumulate(lacking[::-1])[::-1] - lacking  # to meet every later drain
-    balancing, allowed = store.stored(-net), store.stored(limits - net)
+    balancing = store.stored(-net)
+    allowed = store.stored(limits - net)
     changes = np.empty(net.shape)
     levels = np.full(net.shape[1], level, float)
     for row, (buy_to, store_to, serve_to, sell_to) in enumerate(targets.swapaxes(0, 1)):
@@ -164,7 +166,8 @@ def control(stores: list[Store], net: np.ndarray, tariff: Tariff | None, index: 
             targets, limits = plan(store, net, tariff, index)
         else:
             rule = store.kwh * np.array([store.drain.any(), 1, 0, 1])
-            targets, limits = np.broadcast_to(rule[:, None, None], (4, *net.shape)), np.full(net.shape, np.inf)
+            targets = np.broadcast_to(rule[:, None, None], (4, *net.shape))
+            limits = np.full(net.shape, np.inf)
         net = net + operate(store, net, targets, limits)
     return net
 

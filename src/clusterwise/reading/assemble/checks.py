@@ -26,12 +26,14 @@ def once(
     """The rule for overlaps: of rows with one index the last stands, but where firm ones differ, we ask first."""
     if rows.index.is_unique:
         return rows
-    repeated, levels = rows.index.duplicated(keep=False), list(range(rows.index.nlevels))
+    repeated = rows.index.duplicated(keep=False)
+    levels = list(range(rows.index.nlevels))
     firm = rows[repeated & np.logical_not(provisional)].groupby(level=levels)
     spread = firm.max() - firm.min()
     clashes = np.argwhere(spread.to_numpy() > 1e-9)
     if len(clashes) and questions.given.repeats != "once" and not questions.open:
-        when, name = spread.index[clashes[0, 0]], str(spread.columns[clashes[0, 1]])
+        when = spread.index[clashes[0, 0]]
+        name = str(spread.columns[clashes[0, 1]])
         when, name = when if isinstance(when, tuple) else (when, name)
         cause = f"two different values{f' of {name!r}' if name else ''} for {when}. Is an `id` missing, or the `clock` "
         cause += "wrong? If not, `once` keeps the later row, or the file that runs on longer."
@@ -101,7 +103,8 @@ def _markers(values: np.ndarray, extreme: float, kind: str) -> list[float]:
 
 def _registers(records: Records, questions: Questions) -> None:
     """The rule for registers: use goes up and down, but they nearly always rise. Unless the headings agree, we ask."""
-    rising, varying = False, False
+    rising = False
+    varying = False
     for block in records.blocks:
         window = pd.DataFrame(block.values[np.argsort(block.start)[max(0, len(block.start) // 2 - 250) :][:500]])
         steps = window.ffill().diff()
@@ -119,7 +122,9 @@ def _registers(records: Records, questions: Questions) -> None:
 
 
 def check_records(records: Records, questions: Questions) -> None:
-    table, recipe, values = records.table, records.recipe, records.values
+    table = records.table
+    recipe = records.recipe
+    values = records.values
     _stray_dates(records)
     if recipe.kind == "meters" and recipe.cumulative is None:
         _registers(records, questions)
@@ -140,7 +145,9 @@ def check_records(records: Records, questions: Questions) -> None:
 
 def _likeness(frame: pd.DataFrame, recipe: Recipe) -> str | None:
     """Why a few series seem to be one site's, and not customers of their own."""
-    night, noon, running = frame.between_time("23:00", "03:00"), frame.between_time("10:00", "15:00"), frame > 0
+    night = frame.between_time("23:00", "03:00")
+    noon = frame.between_time("10:00", "15:00")
+    running = frame > 0
     is_solar = (night.mean() < noon.mean() / 50) & (noon.mean() > 2 * frame.mean())
     flows = [name for name in frame if only(name, "export", "meters") or only(name, "generation", "meters")]
     if 0 < is_solar.sum() < frame.shape[1]:
@@ -238,7 +245,8 @@ def _gross(reading: Reading, questions: Questions) -> None:
 
 
 def check_series(reading: Reading, questions: Questions) -> None:
-    place, recipe = reading.files[0], reading.recipe
+    place = reading.files[0]
+    recipe = reading.recipe
     reading.frame = without_totals(place, reading.frame, recipe.wide, questions)
     if recipe.kind == "meters":
         _sites(place, reading.frame, recipe, questions)

@@ -12,7 +12,8 @@ import pandas as pd
 from clusterwise.errors import InputError
 from clusterwise.reading.formats.stamps import DAY, HOUR
 
-MAX_CELLS, MAX_YEARS = 500 * 10**6, 60
+MAX_CELLS = 500 * 10**6
+MAX_YEARS = 60
 _SHORTEST_RUN = 6  # fewer equal distances in a row are gaps, not a change of resolution
 
 
@@ -67,7 +68,8 @@ def interval_lengths(stamps: np.ndarray, ends: bool = False) -> np.ndarray:
 
 def on_steps(stamps: np.ndarray) -> np.ndarray:
     """Loggers stamp their quarter-hours or hours a minute or two late."""
-    nearest, distance = (stamps + 7) // 15 * 15, np.abs(np.diff(stamps[:1000]))
+    nearest = (stamps + 7) // 15 * 15
+    distance = np.abs(np.diff(stamps[:1000]))
     return (
         nearest if (distance % 5).any() and np.median(distance) > 12 and np.abs(stamps - nearest).max() <= 2 else stamps
     )
@@ -76,7 +78,8 @@ def on_steps(stamps: np.ndarray) -> np.ndarray:
 def without_false_changes(energy: Intervals) -> np.ndarray:
     """Lengths, given that a reading four times as long holds about four times the energy. If not, rows are missing."""
     lengths, counts = np.unique(energy.length, return_counts=True)
-    lengths, result = lengths[counts >= _SHORTEST_RUN], energy.length.copy()
+    lengths = lengths[counts >= _SHORTEST_RUN]
+    result = energy.length.copy()
     for length in lengths[1:]:  # meters do change to a finer step, so only longer readings after that are in doubt
         is_short = energy.length == lengths[0]
         is_long = (energy.length == length) & (energy.start > energy.start[is_short].min())
@@ -125,9 +128,9 @@ def localise(wall: Intervals, clock: str, ends: bool, additive: bool, notes: lis
     if stray.any():
         fate = "their energy went to the next hour" if additive else "they were left out"
         notes.append(f"Some rows lie in hours that {clock} skips; {fate}.")
-    if not additive:
+    if not additive or not len(result.start):
         return result, ignores_changes
-    for row in np.flatnonzero(stray) if len(result.start) else []:
+    for row in np.flatnonzero(stray):
         target = np.abs(result.start - placed.start[row]).argmin()
         both = np.array([result.values[target], placed.values[row]])
         result.values[target] = np.where(np.isnan(both).all(axis=0), np.nan, np.nansum(both, axis=0))
@@ -153,7 +156,8 @@ def check_grid(place: object, first: pd.Timestamp, last: pd.Timestamp, step: flo
 
 def on_grid(readings: Intervals, step: int, timezone: str, additive: bool) -> pd.DataFrame:
     """Resample to `step` minutes: energy is summed or spread evenly, anything else averaged or held."""
-    start, values = readings.start, readings.values
+    start = readings.start
+    values = readings.values
     pieces = np.maximum(1, np.round(readings.length / step).astype(int))
     if pieces.max() > 1:
         values = np.repeat(values / pieces[:, None] if additive else values, pieces, axis=0)

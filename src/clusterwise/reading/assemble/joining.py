@@ -21,9 +21,11 @@ _DATES_AND_COPIES = r"[-_ ]*(?<!\d)(19|20)\d\d([-_]?\d\d)*(?!\d)| ?\(\d+\)$|[-_ 
 
 def _merge(files: list[tuple[Path, pd.DataFrame]], step: int, questions: Questions) -> pd.DataFrame:
     """Different series side by side, and the same series one after another. The file that runs longest comes last."""
-    zone, additive = files[0][1].index.tz, questions.given.kind == "meters"
+    zone = files[0][1].index.tz
+    additive = questions.given.kind == "meters"
     frames = [regrid(frame.tz_convert(zone), step, additive) for _, frame in files]
-    holders, alike = defaultdict(list), defaultdict(list)
+    holders = defaultdict(list)
+    alike = defaultdict(list)
     for number, frame in enumerate(frames):
         for name in frame.columns:
             holders[name].append(number)
@@ -66,7 +68,8 @@ def _name_meters(readings: list[Reading], answer: str | None, questions: Questio
 
 def join(readings: list[Reading], exports: list[Reading], questions: Questions, are_feeders: bool = False) -> Reading:
     """`exports` are the files of `meters_exports`."""
-    kind, answer = readings[0].recipe.kind, questions.given.files
+    kind = readings[0].recipe.kind
+    answer = questions.given.files
     unnamed = [reading for reading in readings if list(reading.frame.columns) == [""]]
     if kind == questions.given.kind == "load" and not are_feeders:
         are_feeders = answer == "separate" or (answer is None and not _could_be_one(unnamed))
@@ -96,7 +99,8 @@ def join(readings: list[Reading], exports: list[Reading], questions: Questions, 
             raise InputError(f"{path}: {stranger!r} feeds energy in, but no meter has that id. Give it its meter's.")
         frame.columns = names
     files = list(dict.fromkeys(reading.files[0] for reading in readings + exports))
-    frame, fed = _merge(used, step, questions), _merge(fed_in, step, questions) if fed_in else None
+    frame = _merge(used, step, questions)
+    fed = _merge(fed_in, step, questions) if fed_in else None
     if kind != "meters" and frame.shape[1] == 1:
         frame.columns = [kind]
     return replace(readings[0], frame=frame, exports=fed, files=files)

@@ -38,11 +38,14 @@ class Records:
     @cached_property
     def blocks(self) -> list[Intervals]:
         """The keys that share their stamps, gathered. A key's columns are channels, numbered one key after another."""
-        minutes, length, width = to_minutes(self.times), self.length, len(self.columns)
+        minutes = to_minutes(self.times)
+        length = self.length
+        width = len(self.columns)
         if len(self.keys) == 1:
             return [Intervals(minutes, length, self.values, np.arange(width))]
         order = np.argsort(self.key.astype(np.min_scalar_type(len(self.keys))), kind="stable")
-        alike, blocks = defaultdict(list), []
+        alike = defaultdict(list)
+        blocks = []
         for rows in np.split(order, np.flatnonzero(np.diff(self.key[order])) + 1):
             alike[minutes[rows].tobytes(), length[rows].sum()].append(rows)
         for group in alike.values():
@@ -127,11 +130,15 @@ def _real_length(stamps: Stamps) -> np.ndarray:
 
 
 def read_records(table: Table, recipe: Recipe, questions: Questions) -> Records:
-    stamps, values = read_stamps(table, recipe), _values(table, recipe, questions)
+    stamps = read_stamps(table, recipe)
+    values = _values(table, recipe, questions)
     key, keys, exported = _keys(table, recipe, questions)
-    columns, rows = recipe.columns, np.arange(len(table.cells))
+    columns = recipe.columns
+    rows = np.arange(len(table.cells))
     if recipe.across:
-        rows, values, columns = rows.repeat(len(columns)), values.reshape(-1, 1), columns[:1]
+        rows = rows.repeat(len(columns))
+        values = values.reshape(-1, 1)
+        columns = columns[:1]
     times, used = _numbered(stamps, values, recipe)
     if stamps.length is not None and times.tz is None and (stamps.length < 0).any():
         # Some files start the repeated hour on the old clock and end it on the new: 02:00 to 01:15.
@@ -139,7 +146,8 @@ def read_records(table: Table, recipe: Recipe, questions: Questions) -> Records:
         times = times - ((stamps.length < 0) & is_plain) * HOUR * MINUTE
     length = _real_length(stamps)
     if recipe.kind == "meters":  # a large file's text takes three times the memory of its numbers
-        table.cells, table.memo = table.cells[[]], {Stamps: stamps}
+        table.cells = table.cells[[]]
+        table.memo = {Stamps: stamps}
         pa.default_memory_pool().release_unused()
     rows = rows[used]
     return Records(table, recipe, times[used], length[used], values[used], columns, key[rows], keys, exported, rows)

@@ -39,7 +39,8 @@ def _copies(table: Table, recipe: Recipe, questions: Questions) -> np.ndarray:
 
 def _drivers(records: Records, questions: Questions) -> pd.DataFrame:
     """In numbered columns. A blank may mean no discount, or an unknown price."""
-    recipe, names = records.recipe, questions.given.drivers
+    recipe = records.recipe
+    names = questions.given.drivers
     meanings = dict.fromkeys(names, recipe.blanks) if isinstance(recipe.blanks, str) else recipe.blanks or {}
     drivers = pd.DataFrame(read_numbers(records.table, recipe.drivers, recipe)[records.rows])
     is_blank = drivers[~np.isnan(records.values).all(axis=1)].isna().any()
@@ -55,7 +56,9 @@ def _rows(files: list[Records], questions: Questions) -> tuple[pd.DataFrame, pd.
     rows = []
     keys: list[pd.DataFrame] = []
     for number, records in enumerate(files):
-        recipe, path, own = records.recipe, records.table.path, records.keys
+        recipe = records.recipe
+        path = records.table.path
+        own = records.keys
         part = _drivers(records, questions).assign(file=number, date=records.times, days=records.length // DAY)
         if recipe.wide:
             own = pd.DataFrame({"product": records.columns}, records.columns)
@@ -69,7 +72,8 @@ def _rows(files: list[Records], questions: Questions) -> tuple[pd.DataFrame, pd.
         part["series"] += sum(map(len, keys))
         rows.append(part[~_copies(records.table, recipe, questions)[records.rows[part.index]]])
         keys.append(own)
-    figures, every = pd.concat(rows, ignore_index=True), pd.concat(keys)
+    figures = pd.concat(rows, ignore_index=True)
+    every = pd.concat(keys)
     names = every.index.unique()
     alike = names[names.map(same_name).duplicated(keep=False)].sort_values(key=lambda own: own.map(same_name))
     if len(alike) and questions.given.spellings is None:
@@ -84,14 +88,16 @@ def _frequency(rows: pd.DataFrame, recipe: Recipe, period: str, table: Table) ->
         table.refuse(f"its rows are {recipe.period}s, which do not add up to {period}s. Remove sales_period.")
     if period == "month" or recipe.period == "day":
         return {"month": "M", "week": "W-SUN", "day": "D"}[period]
-    date, heading = rows["date"].mode()[0], " ".join(recipe.parts.values())
+    date = rows["date"].mode()[0]
+    heading = " ".join(recipe.parts.values())
     starts = rows["days"].any() or has(heading, "start") or (date.day_of_week == 0 and not has(heading, "end"))
     return f"W-{(date - _DAY if starts else date).day_name()[:3].upper()}"
 
 
 def _once(rows: pd.DataFrame, files: list[Records], names: pd.Index, questions: Questions) -> pd.DataFrame:
     """Leave out what overlapping exports, or repeated rows of weeks or months, would count twice."""
-    recipe, when = files[0].recipe, "date" if files[0].recipe.period == "day" else "period"
+    recipe = files[0].recipe
+    when = "date" if files[0].recipe.period == "day" else "period"
     is_alone = recipe.period == "day" and len(files) == 1
     if recipe.repeats == "add" or recipe.sum_over or recipe.count and when == "period" or is_alone:
         return rows
@@ -128,7 +134,8 @@ def _holes(rows: pd.DataFrame, recipe: Recipe, place: object, questions: Questio
 def _part_periods(rows: pd.DataFrame, recipe: Recipe) -> list[pd.Period]:
     """A first or last period that the dates show to be covered only in part."""
     sold = rows.dropna(subset="sales").drop_duplicates("date").sort_values("date")
-    days, (first, last) = sold["date"] + sold["days"] * _DAY, sold["period"].iloc[[0, -1]]
+    days = sold["date"] + sold["days"] * _DAY
+    first, last = sold["period"].iloc[[0, -1]]
     if recipe.period == "day":
         quiet = days.diff().quantile(0.9)  # such as a weekend, but not the one holiday
         slack = 2 * _DAY if first.freqstr == "M" else 0 * _DAY  # shops are shut at New Year
@@ -146,7 +153,8 @@ def _low_periods(frame: pd.DataFrame, recipe: Recipe, place: object, questions: 
     """Last periods that are still running or yet to come look like any others, but for their size."""
     totals = frame.loc[:, frame.iloc[-1].notna()].sum(axis=1)
     count = max(1, int((totals[::-1] == 0).cumprod().sum()))
-    last, earlier = totals.iloc[-count], totals.iloc[-count - 53 : -count]
+    last = totals.iloc[-count]
+    earlier = totals.iloc[-count - 53 : -count]
     spread = (earlier - earlier.median()).abs().median()
     is_low = last < min(0.7 * earlier.min(), earlier.median() - 5 * spread) and recipe.period != "day"
     if recipe.last is None and len(earlier) > 4 and (is_low or last == 0 < earlier.min()):
@@ -169,7 +177,10 @@ def _grid(rows: pd.DataFrame, column: object, periods: pd.PeriodIndex, names: pd
 
 def to_sales(files: list[Records], questions: Questions) -> Reading:
     rows, keys = _rows(files, questions)
-    recipe, place, names, notes = files[0].recipe, files[0].table, keys.index, questions.notes
+    recipe = files[0].recipe
+    place = files[0].table
+    names = keys.index
+    notes = questions.notes
     if len(names) > MAX_PRODUCTS:
         place.refuse(f"{len(names):,} series are past the limit of {MAX_PRODUCTS:,}. Check the id column.")
     if rows["sales"].isna().all():

@@ -30,7 +30,8 @@ def _with_lengths(block: Intervals, recipe: Recipe, notes: list[str]) -> Interva
         return block
     block.start = intervals.on_steps(block.start)
     # Empty rows say nothing of the resolution: some lie off the grid, and some between the readings.
-    ends, empty = recipe.stamps == "end", np.isnan(block.values).all(axis=1)
+    ends = recipe.stamps == "end"
+    empty = np.isnan(block.values).all(axis=1)
     if empty.sum() in (0, len(empty) - 1, len(empty)):
         return replace(block, length=intervals.interval_lengths(block.start, ends))
     known = np.unique(block.start[~empty])
@@ -41,8 +42,10 @@ def _with_lengths(block: Intervals, recipe: Recipe, notes: list[str]) -> Interva
 
 def _in_utc(block: Intervals, records: Records, questions: Questions) -> Intervals:
     """From stamps in file order to interval starts in UTC."""
-    recipe, notes = records.recipe, questions.notes
-    steps, ends = np.diff(block.start), recipe.stamps == "end" and not recipe.cumulative
+    recipe = records.recipe
+    notes = questions.notes
+    steps = np.diff(block.start)
+    ends = recipe.stamps == "end" and not recipe.cumulative
     if (steps < 0).sum() > (steps > 0).sum():
         block = block.take(slice(None, None, -1))
     if ends:
@@ -52,7 +55,8 @@ def _in_utc(block: Intervals, records: Records, questions: Questions) -> Interva
         block.start = block.start - block.length // 2
     if records.times.tz is not None:
         return replace(block, start=block.start - block.length * ends)
-    clock, additive = str(recipe.clock or recipe.timezone), recipe.kind == "meters" and not recipe.cumulative
+    clock = str(recipe.clock or recipe.timezone)
+    additive = recipe.kind == "meters" and not recipe.cumulative
     block, ignores_changes = intervals.localise(block, clock, ends, additive, notes)
     if ignores_changes and not recipe.clock and recipe.layout == "general table":
         cause = f"the stamps do not change for summer time, as {clock} does. Are they on standard time all year, "
@@ -97,10 +101,12 @@ def _use_between(table: Table, registers: Intervals, notes: list[str]) -> Interv
 
 def _regular(table: Table, blocks: list[Intervals], recipe: Recipe) -> tuple[pd.DataFrame, int]:
     """One frame of all channels, at their finest step, and the file's usual step."""
-    kind, lengths = recipe.kind, np.concatenate([block.length for block in blocks])
+    kind = recipe.kind
+    lengths = np.concatenate([block.length for block in blocks])
     if len(lengths) < 2:
         table.refuse("there are too few readings. Export the data again.")
-    counts, usual = pd.Series(lengths).value_counts(), int(np.median(lengths))
+    counts = pd.Series(lengths).value_counts()
+    usual = int(np.median(lengths))
     if usual > (2 * HOUR - 1 if kind in ("load", "meters") else DAY):
         table.refuse(f"readings are {usual / HOUR:g} hours apart. Give hourly or finer {kind}.")
     if HOUR % usual and usual % HOUR and kind not in _WEATHER:
@@ -109,7 +115,8 @@ def _regular(table: Table, blocks: list[Intervals], recipe: Recipe) -> tuple[pd.
     step = int(np.gcd.reduce([HOUR, *common]))
     if kind in _WEATHER and step < 15:  # stations report at odd minutes
         step = HOUR
-    blocks, grids = [block for block in blocks if len(block.start)], []
+    blocks = [block for block in blocks if len(block.start)]
+    grids = []
     first, last = from_minutes(np.array([block.start[[0, -1]] for block in blocks]).ravel()).sort_values()[[0, -1]]
     check_grid(table, first, last, step, sum(len(own.series) for own in blocks), sum(own.values.size for own in blocks))
     for block in blocks:
@@ -137,8 +144,11 @@ def _summed(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
 
 def to_series(records: Records, questions: Questions) -> Reading:
     """Meters become energy in kWh, and load power in MW. A meter that the table does not name is called ''."""
-    table, recipe, notes = records.table, records.recipe, questions.notes
-    additive, width = recipe.kind == "meters", len(records.columns)
+    table = records.table
+    recipe = records.recipe
+    notes = questions.notes
+    additive = recipe.kind == "meters"
+    width = len(records.columns)
     conversions = [units.conversion(recipe.kind, recipe.unit_of(name), recipe.currency) for name in records.columns]
     factor, offset, unit = map(np.array, zip(*conversions, strict=True))
     energy = np.char.endswith(unit, "Wh") & (recipe.kind != "prices")
@@ -166,9 +176,12 @@ def to_series(records: Records, questions: Questions) -> Reading:
         frame = frame.mask(frame == 0)
     elif recipe.zeros == "before_start":
         frame = frame.where((frame.abs() > 0).cummax())
-    exported, frame.columns, exports = exported[frame.columns], names[frame.columns].tolist(), None
+    exported = exported[frame.columns]
+    frame.columns = names[frame.columns].tolist()
+    exports = None
     if exported.any():
-        frame, exports = frame.loc[:, ~exported], _summed(frame.loc[:, exported].abs(), notes)
+        exports = _summed(frame.loc[:, exported].abs(), notes)
+        frame = frame.loc[:, ~exported]
     result_unit = "kWh" if additive else "MW" if energy.any() else str(unit[0])
     name = f"{table.path.stem} {table.sheet}".strip()
     return Reading(_summed(frame, notes), result_unit, recipe, file_step, [table.path], name, exports=exports)

@@ -31,7 +31,8 @@ def _stated_clock(text: str) -> str | None:
 
 def _clock(table: Table, recipe: Recipe, questions: Questions) -> str | None:
     """The clock that the time columns, their cells, a column of zones or the title name."""
-    columns, names = list(recipe.parts.values()), table.cells.columns[:15]
+    columns = list(recipe.parts.values())
+    names = table.cells.columns[:15]
     zones = [name for name in names if has(name, "clock")]
     cells = [re.sub("^(?=[-+])", "UTC", cell) for name in columns + zones for cell in table.sample(name)]
     clock = _stated_clock(" ".join([*map(table.heading, columns), *set(cells)]))
@@ -57,7 +58,9 @@ def _clock(table: Table, recipe: Recipe, questions: Questions) -> str | None:
 
 def _said_stamps(table: Table, recipe: Recipe) -> Any:
     """The edge of their intervals that the file says its stamps mark."""
-    headings, title, stamps = " ".join(recipe.parts.values()), table.title_text, read_stamps(table, recipe)
+    headings = " ".join(recipe.parts.values())
+    title = table.title_text
+    stamps = read_stamps(table, recipe)
     if recipe.end or (stamps.length is not None and not recipe.step):
         return "start"
     for text, start, end in ((headings, "start", "end"), (title, "interval_start", "interval_end")):

@@ -41,7 +41,8 @@ def _is_label(table: Table, name: str) -> bool:
 
 def _is_other(table: Table, name: str, kind: str, is_long: bool) -> bool:
     """Costs, temperatures and the like. Among names such as "Cost Cutters" or "100% Juice", only the plain ones."""
-    others, heading = _NOT_VALUES[kind], table.heading(name)
+    others = _NOT_VALUES[kind]
+    heading = table.heading(name)
     if kind == "meters" and FOREIGN.search(heading if is_long else in_brackets(heading)):
         return True
     if _is_generic(name, kind):
@@ -100,7 +101,8 @@ def _one_series(table: Table, recipe: Recipe, columns: list[str]) -> None:
     if not named:
         recipe.doubts.append(f"no column is named as holding the {'use' if kind == 'meters' else kind}")
         likely = [name for name in columns if kind == "meters" or has(name, kind, "value", "total")]
-        recipe.value, recipe.count = likely[:1] or None, None if likely or kind == "meters" else True
+        recipe.value = likely[:1] or None
+        recipe.count = None if likely or kind == "meters" else True
     elif recipe.wide is None and (len(named) > 1 and not are_registers or unknown and kind == "meters"):
         recipe.doubts.append(f"several columns could hold the values: {', '.join(named + unknown)}")
         recipe.value = named if are_registers else sorted(named, key=lambda name: not has(name, "pieces"))[:1]

@@ -161,7 +161,8 @@ def find_ids(table: Table, recipe: Recipe, questions: Questions) -> Table:
 
 def explain_repeats(table: Table, recipe: Recipe, questions: Questions) -> None:
     """Where stamps repeat, some column tells the rows apart, and needs a role. A day's transactions need none."""
-    ids, free = list(recipe.id or []), [name for name in free_columns(table, recipe) if table.holds[name] != "missing"]
+    ids = list(recipe.id or [])
+    free = [name for name in free_columns(table, recipe) if table.holds[name] != "missing"]
     may_repeat = recipe.period == "day" or recipe.repeats
     places = []
     if recipe.kind == "sales" and questions.given.id is None and not may_repeat and _repeats(table, recipe):

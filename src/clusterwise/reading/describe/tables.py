@@ -136,7 +136,8 @@ def _ask_roles(table: Table, recipe: Recipe, questions: Questions) -> None:
 
 def describe(tables: Iterable[Table], questions: Questions) -> list[tuple[Table, Recipe]]:
     """Each table, cut to the rows in use, with its recipe. A download may hold gas beside electricity."""
-    described, other = [], None
+    described = []
+    other = None
     for table in tables:
         recipe = _start(table, questions.given)
         find_time(table, recipe)

@@ -83,11 +83,13 @@ def _time_columns(table: Table, recipe: Recipe) -> None:
 
 def _headings_across(table: Table, recipe: Recipe) -> list[str]:
     """The headings that are dates, months of a year, or times of day, if the table is such."""
-    names, first = pd.Series(table.cells.columns), list(table.cells.columns[:15])
+    names = pd.Series(table.cells.columns)
+    first = list(table.cells.columns[:15])
     dated = [name for name in first if table.holds[name] == "date" and not has(name, "id", "product")]
     dates = names[names.map(cell_kind) == "date"]
     if recipe.kind == "sales":
-        months, years = names[names.str.fullmatch(f"(?i){MONTH}")], [name for name in first if only(name, "year")]
+        months = names[names.str.fullmatch(f"(?i){MONTH}")]
+        years = [name for name in first if only(name, "year")]
         if len(months) == 12 and years:
             recipe.time = {"year": years[0]}
             return list(months)
@@ -106,7 +108,8 @@ def _headings_across(table: Table, recipe: Recipe) -> list[str]:
 
 def find_time(table: Table, recipe: Recipe) -> None:
     if not recipe.value and recipe.across is not False and (headings := _headings_across(table, recipe)):
-        recipe.across, recipe.value = True, headings
+        recipe.across = True
+        recipe.value = headings
     if recipe.across and not recipe.value:
         table.refuse("no headings are dates or times of day. List them under `value` in the format.")
     if not recipe.time and not (recipe.across and (recipe.kind == "sales" or cell_kind(recipe.columns[0]) == "date")):

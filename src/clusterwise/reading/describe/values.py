@@ -40,14 +40,16 @@ def _title_unit(table: Table, kind: str) -> str | None:
 
 
 def _units(table: Table, recipe: Recipe, questions: Questions) -> dict[str, str]:
-    kind, columns = recipe.kind, recipe.columns
+    kind = recipe.kind
+    columns = recipe.columns
     if isinstance(recipe.units, str):
         return dict.fromkeys(columns, parse_unit(kind, recipe.units))
     own = {name: find_unit(kind, table.heading(name)) for name in columns}
     if recipe.wide and not all(own[name] and not re.match(r"(?i)[kmg]?w \w", name) for name in columns):
         for name in [name for name in columns if own[name]]:  # among names such as "MW Motors", a unit has brackets
             own[name] = find_unit(kind, in_brackets(table.heading(name)))
-    shared, setting = _unit_column(table, kind, questions), recipe.unit and parse_unit(kind, recipe.unit)
+    shared = _unit_column(table, kind, questions)
+    setting = recipe.unit and parse_unit(kind, recipe.unit)
     fallback = setting or _title_unit(table, kind) or (recipe.default_unit and parse_unit(kind, recipe.default_unit))
     fallback = fallback or (None if recipe.wide else own[columns[0]])
     units = {name: parse_unit(kind, unit) for name, unit in (recipe.units or {}).items()}

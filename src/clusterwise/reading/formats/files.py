@@ -40,7 +40,8 @@ def read_tables(inputs: Iterable[Input], questions: Questions) -> Iterator[Table
 
 
 def _file(path: Path, questions: Questions) -> Iterator[Table]:
-    given, suffix = questions.given, path.suffix.lower()
+    given = questions.given
+    suffix = path.suffix.lower()
     try:
         with path.open("rb") as stream:
             binary = stream.read(2) in (b"PK", b"\xd0\xcf")  # some portals call their text files .xls

@@ -66,7 +66,8 @@ def _longer_half(cells: pd.DataFrame) -> pd.DataFrame:
 def _without_other_rows(table: Table) -> Table:
     """Leave out empty rows, repeated headers, footnotes, and totals that stand where a date or an id should."""
     cells = table.cells
-    lead, second = cells.iloc[:, 0].str.strip(), cells.iloc[:, 1].str.strip()
+    lead = cells.iloc[:, 0].str.strip()
+    second = cells.iloc[:, 1].str.strip()
     bare = lead[second == ""]
     bare = bare[(cells.loc[bare.index].iloc[:, 1:] == "").all(axis=1)] if len(bare) else bare
     notes = bare[bare.str.match(r"$|[#*]|\D*[^\W\d]{3}")]
@@ -80,7 +81,8 @@ def _without_other_rows(table: Table) -> Table:
         if any(has(row, "export", "generation", "commodity") and not re.search(r"\d", row) for row in headers):
             # Further tables follow. A column of their headings lets their rows be told apart like any others.
             kinds = headers[~headers.str.contains(r"\d")].reindex(cells.index).ffill().fillna(" ".join(cells.columns))
-            cells, labels = cells.assign(**{"table type": kinds}), words
+            cells = cells.assign(**{"table type": kinds})
+            labels = words
     title = table.title + [[note] for note in notes.tail(10)]
     return replace(table, cells=cells, title=title).where(~(other | lead.isin(labels)))
 
@@ -92,7 +94,8 @@ def under_header(grid: Table, stated: int | None) -> Table:
     if sum(sum(map(bool, row)) > 1 for row in head) < 2 or (stated or 0) >= len(head):
         grid.refuse(f"no table found. It needs a header and rows, or a `separator` in the format. {DOOR}")
     header = _find_header(head) if stated is None else stated
-    labels, seen = head[header - 1] if header else [""] * cells.shape[1], Counter[str]()
+    labels = head[header - 1] if header else [""] * cells.shape[1]
+    seen = Counter[str]()
     names = []
     for number, label in enumerate(labels, 1):
         seen[label] += 1

@@ -38,7 +38,10 @@ def nem12(grid: Table) -> Table:
     for number, row in enumerate(grid.cells.to_numpy(), 1):
         try:
             if row[0] == "200":
-                meter, channel, unit, minutes = row[1], row[4], row[7].upper(), int(row[8])
+                meter = row[1]
+                channel = row[4]
+                unit = row[7].upper()
+                minutes = int(row[8])
             elif row[0] == "300" and channel[:1] in _NEM12_FLOWS:
                 count = 1440 // minutes
                 quality = row[2 + count]
@@ -76,7 +79,10 @@ def green_button(path: Path, stream: IO[bytes]) -> Table:
         entries = ElementTree.parse(stream, forbid_dtd=True).findall(".//{*}entry")
     except (ElementTree.ParseError, DefusedXmlException) as error:
         raise InputError(f"{path}: not plain, well-formed XML ({error}). Export it again, or as CSV.") from None
-    types, owners, other_points, rows = {}, [], [], []
+    types = {}
+    owners = []
+    other_points = []
+    rows = []
     links = [[(link.get("rel"), link.get("href", "")) for link in entry.findall("{*}link")] for entry in entries]
     for entry, own in zip(entries, links, strict=True):
         if (kind := entry.find(".//{*}ReadingType")) is not None:
@@ -94,7 +100,8 @@ def green_button(path: Path, stream: IO[bytes]) -> Table:
         fitting = [types[link] for link in related if link in types] or list(types.values())
         if len(fitting) != 1:
             raise InputError(f"{path}: no link gives the type of the readings in {address} Export them as CSV.")
-        kind, point = fitting[0], re.search(r"([^/]*/)?UsagePoint/[^/]+", address)
+        kind = fitting[0]
+        point = re.search(r"([^/]*/)?UsagePoint/[^/]+", address)
         flow = _ESPI_FLOWS.get(kind.get("flowDirection", "1"))
         is_use = kind.get("accumulationBehaviour", _ESPI_INTERVAL_DATA) == _ESPI_INTERVAL_DATA
         if flow and is_use and kind.get("uom") == _ESPI_WATT_HOURS and kind.get("commodity", "1") in ("0", "1", "2"):
