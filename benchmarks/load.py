@@ -168,12 +168,8 @@ def many_feeders(peers: Path, size: int) -> Iterator[Row]:
     """
     if size > 1:
         return
-    year = (
-        read_load(locate("sydney", "load"), {"load_step_minutes": 30})
-        .loads["load"]["2011-07-01":"2012-06-30"]
-        .resample("15min")
-        .interpolate()
-    )
+    sydney = read_load(locate("sydney", "load"), {"load_step_minutes": 30}).loads["load"]
+    year = sydney["2011-07-01":"2012-06-30"].resample("15min").interpolate()
     copies = enlarged(year.to_numpy()[None], 100).T
     with tempfile.TemporaryDirectory() as folder:
 

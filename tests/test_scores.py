@@ -110,3 +110,11 @@ def test_copies_in_one_group_count_once_and_missing_losses_not_at_all():
 def test_a_claim_is_refuted_only_by_an_interval_that_excludes_its_effect(shift, published, holds):
     losses = {"control": np.full(40, 10.0), "clustered": 10 + shift + np.resize([-1.0, 1], 40)}
     assert compare(losses, "control").supports(published) == holds  # the interval is about ±3.2 %
+
+
+@pytest.mark.parametrize(
+    ("shift", "noise", "answer"), [(-2, 1, "Yes."), (-0.1, 1, "Not clearly."), (-0.001, 0.1, "No."), (0.1, 1, "No.")]
+)
+def test_the_answer_is_in_doubt_only_while_a_gain_worth_having_is_possible(shift, noise, answer):
+    losses = {"control": np.full(40, 10.0), "clustered": 10 + shift + np.resize([-noise, noise], 40)}
+    assert compare(losses, "control").answer == answer

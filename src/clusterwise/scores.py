@@ -10,6 +10,7 @@ from scipy import fft, stats
 from clusterwise.names import mid_sentence, three_digits
 
 SIGNIFICANCE = 0.05
+_SMALLEST_GAIN = 1  # per cent; an interval that ends below it leaves no gain worth having
 
 
 def conformal_width(scores: np.ndarray, coverage: Any) -> Any:
@@ -134,7 +135,8 @@ class Comparison:
             return "There is too little to test."
         if "better" in verdicts:
             return "Yes." if len(verdicts) == 1 else "In part."
-        return "Not clearly." if "worse" not in verdicts and self.table["gain"].max() > 0 else "No."
+        may_gain = (self.table["gain"] > 0) & (self.table["upper"] > _SMALLEST_GAIN)
+        return "Not clearly." if may_gain.any() and "worse" not in verdicts else "No."
 
     def __str__(self) -> str:
         if len(self.table) == 1:
