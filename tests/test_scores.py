@@ -94,6 +94,7 @@ def test_compare_agrees_with_scipy_and_corrects_for_the_number_of_tests():
     assert table.at["close", "p_value"] == pytest.approx(stats.ttest_rel(losses["close"], control).pvalue)
     assert table["verdict"].tolist() == ["better", "no clear difference", "no clear difference"]
     assert str(compare(losses, "control")).startswith("In part. Of 3 comparisons, 1 found a gain and none a loss.")
+    assert compare(losses, "control").sentence(2).endswith("which chance could give among so many tests.")
     assert str(compare(losses, [("close", "control")])).startswith("No. Close does worse than control: ")
 
 
@@ -118,3 +119,10 @@ def test_a_claim_is_refuted_only_by_an_interval_that_excludes_its_effect(shift, 
 def test_the_answer_is_in_doubt_only_while_a_gain_worth_having_is_possible(shift, noise, answer):
     losses = {"control": np.full(40, 10.0), "clustered": 10 + shift + np.resize([-noise, noise], 40)}
     assert compare(losses, "control").answer == answer
+
+
+def test_a_sentence_sets_off_the_parts_of_a_name():
+    losses = dict.fromkeys(["same_refits", ("process_daily", "hour ahead"), "theta"], np.ones(3))
+    comparison = compare(losses, "theta")
+    assert comparison.sentence(0).startswith("Ours, held to the same refits, does not differ clearly from Theta:")
+    assert comparison.sentence(1).startswith("Gaussian process, updated daily (hour ahead) does not differ")

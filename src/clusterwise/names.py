@@ -34,9 +34,9 @@ def heading(column: object) -> str:
 
 
 def mid_sentence(key: Any) -> str:
-    """The display name of a model, or of a tuple of names, for the middle of a sentence."""
+    """The display name of a model, for the middle of a sentence. In a tuple, the further names go in brackets."""
     if isinstance(key, tuple):
-        return ", ".join(map(mid_sentence, key))
+        return f"{mid_sentence(key[0])} ({', '.join(map(mid_sentence, key[1:]))})"
     name = label(key)
     word = name.split(" ")[0].rstrip(",")
     is_common_word = name != key and word.isalpha() and word.istitle() and word not in NAMES["proper"]

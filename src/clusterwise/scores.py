@@ -113,9 +113,13 @@ class Comparison:
         does = {"better": "does better than", "worse": "does worse than"}.get(case["verdict"])
         errors = f"{three_digits(case['error'])} against {three_digits(case['control_error'])} {self.unit}".strip()
         model, control = map(mid_sentence, case[["model", "control"]])
+        if ", " in model and not model.endswith(")"):
+            model += ","
         text = f"{model} {does or 'does not differ clearly from'} {control}: {errors}"
         if pd.notna(case["lower"]):
             text += f", a gain of {case['gain']:+z.1f} % (95 % interval {case['lower']:+z.1f} to {case['upper']:+z.1f})"
+        if not does and case["p_value"] < SIGNIFICANCE:
+            text += ", which chance could give among so many tests"
         return text[0].upper() + text[1:] + "."
 
     def supports(self, published_gain: float, row: int = 0) -> bool | str | None:
