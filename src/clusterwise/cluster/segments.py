@@ -65,8 +65,7 @@ class MapSegments(ClusterMixin, BaseEstimator):
 
     def split(self, segment: int, count: int) -> np.ndarray:
         """Each unit's subsegment when one segment is split into at most `count`, and 0 outside that segment."""
-        among = self.unit_segments_ == segment
-        return self._group_units(with_clusters(self.clusterer, min(count, int(among.sum()))), among)
+        return self._group_units(with_clusters(self.clusterer, count), self.unit_segments_ == segment)
 
 
 @dataclass
