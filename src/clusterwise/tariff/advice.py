@@ -68,7 +68,7 @@ def tariffs_as_expected(
             charges = replace(
                 charges, buy=charges.buy - charges.floating + forecast(charges.floating, earlier.floating)
             )
-        if charges.parts.export and charges.parts.export.spot:
+        if charges.parts.export.spot:
             charges = replace(charges, sell=forecast(charges.sell, earlier.sell))
         return charges
 

@@ -138,18 +138,18 @@ class Usage:
             rows, kwh = rows[counted], kwh[counted]
 
         peak = np.full((len(self.months), kwh.shape[1]), np.nan)
-        if not len(rows):
-            return peak
-        for start, stop in pairwise([*_run_starts(self._month[rows]), len(rows)]):
+        for month, (start, stop) in enumerate(pairwise(np.searchsorted(rows, self._month_bounds))):
+            if start == stop:
+                continue
             if peaks == 1:  # the same result, sooner
-                peak[self._month[rows[start]]] = kwh[start:stop].max(axis=0)
+                peak[month] = kwh[start:stop].max(axis=0)
                 continue
             day_starts = start + _run_starts(self._day[rows[start:stop]])
             daily = np.maximum.reduceat(kwh[start:stop], day_starts - start)
             day_stops = np.append(rows[day_starts[1:]], rows[stop - 1] + 1)
             connected = (day_stops[:, None] > self.first) & (rows[day_starts, None] < self.stop)
             highest = np.sort(daily, axis=0)[-peaks:]
-            peak[self._month[rows[start]]] = highest.sum(axis=0) / connected.sum(axis=0).clip(1, peaks)
+            peak[month] = highest.sum(axis=0) / connected.sum(axis=0).clip(1, peaks)
         return peak * 60 / step
 
     def _netted(self, charges: Charges, billed: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
@@ -171,8 +171,8 @@ class Usage:
     def monthly(self, tariffs: list[Tariff], rows: np.ndarray | None = None) -> list[Items]:
         """For each tariff, its `kwh`, charges, `common` parts and `total`. `rows` limits it to some intervals."""
         billed = np.ones(len(self.index), bool) if rows is None else rows
-        distinct = {id(charges): charges for tariff in tariffs for charges in tariff.charges}
-        buy = np.array([billed, *(charges.buy * billed for charges in distinct.values())])
+        distinct = dict.fromkeys(charges for tariff in tariffs for charges in tariff.charges)
+        buy = np.array([billed, *(charges.buy * billed for charges in distinct)])
         metered, *energy_costs = self._monthly_sums(buy, self.bought)  # one pass over the readings serves all
         month_shares = self._while_connected(self._share_of_month * billed)
         days = self._while_connected(self._share_of_day * billed)
@@ -206,7 +206,7 @@ class Usage:
             energy = energy + tiered(charges.tiers, bought, parts)
             if parts.price_cap:
                 energy = np.minimum(energy, parts.price_cap * kwh)
-            if parts.export and parts.export.limit:
+            if parts.export.limit:
                 credit -= _shortfall(credit - energy.clip(0), parts.settles_yearly)
             fees = parts.monthly_fee * month_shares + parts.daily_fee * days
             demand = np.zeros_like(kwh)
@@ -219,11 +219,11 @@ class Usage:
             tax = unit_tax + charges.tax * (energy + fees + demand + unit_tax)
             return {"energy": energy, "fees": fees, "demand": demand, "export_credit": credit, "tax": tax}
 
-        items = {key: itemise(distinct[key], energy) for key, energy in zip(distinct, energy_costs, strict=True)}
+        items = {charges: itemise(charges, energy) for charges, energy in zip(distinct, energy_costs, strict=True)}
         bills = []
         for tariff in tariffs:
-            own = items[id(tariff.own)]
-            shared = items[id(tariff.common)] if tariff.common else {}
+            own = items[tariff.own]
+            shared = items[tariff.common] if tariff.common else {}
             common = _total(shared) if shared else np.zeros_like(metered)
             for parts in (charges.parts for charges in tariff.charges):
                 if parts.minimum_bill is not None:

@@ -89,7 +89,7 @@ class PriceComponents(Strict):
     price_cap: float | None = Field(None, gt=0)
     tiers: Tiers = []
     demand: list[Demand] = []
-    export: Export | None = None
+    export: Annotated[Export, BeforeValidator(lambda export: {} if export is None else export)] = Export()
     netting: Literal["hour", "month", "year"] | None = None
     minimum_bill: float | None = Field(None, ge=0)
     true_up: bool = False
@@ -104,15 +104,11 @@ class PriceComponents(Strict):
 
     @property
     def needs_prices(self) -> bool:
-        return self.follows_exchange or bool(self.export and self.export.spot)
-
-    @property
-    def export_rates(self) -> list[Rate]:
-        return self.export.rates if self.export else []
+        return self.follows_exchange or self.export.spot is not None
 
     @property
     def windows(self) -> list[Window]:
-        return [*self.rates, *self.demand, *self.export_rates, *self.tiers, *(self.export or Export()).tiers]
+        return [*self.rates, *self.demand, *self.export.rates, *self.tiers, *self.export.tiers]
 
     @property
     def is_net_metered(self) -> bool:

@@ -11,13 +11,13 @@ from clusterwise.data import Reading
 from clusterwise.data.calendar import is_holiday
 from clusterwise.data.clock import regrid, step_of
 from clusterwise.errors import InputError
-from clusterwise.tariff.contracts import Export, Offers, PriceComponents, Spot
+from clusterwise.tariff.contracts import Offers, PriceComponents, Spot
 from clusterwise.tariff.exchange import PriceYear, exchange_prices, own_year, price_years
 from clusterwise.tariff.terms import check_event_days, contract_dates
 from clusterwise.tariff.windows import Ladder, ladders, price_at
 
 
-@dataclass
+@dataclass(eq=False)
 class Charges:
     """The parts of an offer, or the common ones, on the readings' calendar."""
 
@@ -114,8 +114,8 @@ class _Calendar:
             }
         )
 
-    def charges(self, name: str, parts: PriceComponents, exchange: dict[str, np.ndarray]) -> Charges:
-        """`exchange` holds the exchange price per kWh on the grid, under each averaging and under the `default` one."""
+    def charges(self, name: str, parts: PriceComponents, exchange: dict[str, np.ndarray], averaging: str) -> Charges:
+        """`exchange` holds the exchange price per kWh on the grid, under each averaging. `averaging` is the default."""
         times = self._on_clock(parts.clock)
         if any(window.start or window.end for window in parts.windows):
             dated = contract_dates(name, parts, self.offers, pd.DatetimeIndex(times["date"]))
@@ -129,13 +129,13 @@ class _Calendar:
         fixed = price_at(parts.rates, times) + (parts.price or 0)
         buy = fixed.copy()
         if spot := parts.spot:
-            buy += _spot_price(spot, with_vat * exchange[spot.averaging or "default"])
+            buy += _spot_price(spot, with_vat * exchange[spot.averaging or averaging])
         if parts.consumption_effect:  # the price is then a monthly one, and the bill caps it
             buy += with_vat * (exchange["interval"] - exchange["month"])
         elif parts.price_cap:
             buy = np.minimum(buy, parts.price_cap)
 
-        export = parts.export or Export()
+        export = parts.export
         sell = price_at(export.rates, times) + export.price
         if export.spot:
             sell += _spot_price(export.spot, exchange[export.spot.averaging or "interval"])
@@ -156,11 +156,9 @@ class _Calendar:
 def _averagings(parts: list[PriceComponents], default: str) -> set[str]:
     """The averagings of the exchange price that these parts use."""
     used = {part.spot.averaging or default for part in parts if part.spot}
-    used |= {part.export.spot.averaging or "interval" for part in parts if part.export and part.export.spot}
+    used |= {part.export.spot.averaging or "interval" for part in parts if part.export.spot}
     if any(part.consumption_effect for part in parts):
-        used.add("month")
-    if any(part.needs_prices for part in parts):
-        used.add("interval")
+        used |= {"interval", "month"}
     return used
 
 
@@ -211,10 +209,10 @@ class Pricing:
         years = self._price_years(calendar, _averagings(parts, averaging))
         self.by_year: dict[int, list[Tariff]] = {}
         for number, price_year in years.items():
-            exchange = price_year.per_kwh | {"default": price_year.per_kwh.get(averaging, np.empty(0))}
-            shared = calendar.charges("the common parts", offers.common, exchange) if offers.common else None
+            exchange = price_year.per_kwh
+            shared = calendar.charges("the common parts", offers.common, exchange, averaging) if offers.common else None
             self.by_year[number] = [
-                Tariff(name, number, calendar.charges(name, offers.contracts[name], exchange), shared)
+                Tariff(name, number, calendar.charges(name, offers.contracts[name], exchange, averaging), shared)
                 for name in self.names
             ]
         self.notes = [note for note in dict.fromkeys(self.notes + calendar.notes) if note]

@@ -29,7 +29,7 @@ def year_from(start: date, days: pd.DatetimeIndex) -> pd.DatetimeIndex:
 
 
 def _term(parts: PriceComponents) -> tuple[date, date]:
-    firsts, lasts = zip(term(parts.rates), term(parts.export_rates), strict=True)
+    firsts, lasts = zip(term(parts.rates), term(parts.export.rates), strict=True)
     return max(firsts), min(lasts)
 
 
@@ -53,9 +53,7 @@ def _starts_to_try(parts: PriceComponents, offers: Offers, days: pd.DatetimeInde
 
 
 def contract_dates(name: str, parts: PriceComponents, offers: Offers, days: pd.DatetimeIndex) -> RateDates:
-    """The date on which each of `days` looks up its rates, and a sentence on that where one is needed."""
-    if not _changes(parts):
-        return RateDates(days)
+    """The date on which each of `days` looks up dated parts' rates, and a sentence on that where one is needed."""
     first, last = _term(parts)
     for start in _starts_to_try(parts, offers, days):
         dates = year_from(start, days) if start else days

@@ -201,8 +201,6 @@ def check_limits(limits: list[float | None], parts: str, key: str) -> None:
 
 
 def check_tiers(tiers: list[Tier]) -> list[Tier]:
-    if not tiers:
-        return tiers
     times = _every_kind_of_time(tiers)
     for rows, ladder in ladders(tiers, times):
         parts = "tiers" if rows.all() else f"the tiers at {_in_words(times.iloc[rows.argmax()])}"
