@@ -1,5 +1,6 @@
 """Long loops: a progress bar, and as many processes as the user allows."""
 
+import io
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
@@ -24,15 +25,13 @@ def jobs() -> int:
     return int(setting)
 
 
-class _CellLine:
+class _CellLine(io.TextIOBase):
     """A line of a cell's output that tqdm writes to. Unlike stderr or a widget, it leaves nothing once cleared."""
 
     encoding = "utf-8"
+    handle: Any = None
 
-    def __init__(self) -> None:
-        self.handle: Any = None
-
-    def write(self, text: str) -> None:
+    def write(self, text: str) -> int:
         from IPython.display import display
 
         content = {"text/plain": text.strip()} if text.strip() else {}
@@ -40,9 +39,7 @@ class _CellLine:
             self.handle.update(content, raw=True)
         elif content:
             self.handle = display(content, raw=True, display_id=True)
-
-    def flush(self) -> None:
-        """Each write is sent at once."""
+        return len(text)
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:

@@ -106,16 +106,13 @@ def write_pages(out: Path, provenance: Record, records: dict[str, Record], notic
         return base64.b64encode(path.read_bytes()).decode() if path.exists() else ""
 
     parts = parts_of(records)
-    headline_figures = [
-        [exhibit for answer in part["headlines"] for exhibit in answer["links"] if exhibit["is"] == "figure"]
-        for part in parts
-    ]
+    headline_links = [link for part in reversed(parts) for answer in part["headlines"] for link in answer["links"]]
     files = {name for record in records.values() for name in record["files"] if (out / name).exists()}
     customers = [path for path in out.glob("customers/*.html") if path.stem != "index"]
     content = {
         "run": provenance,
         "parts": parts,
-        "key_figure": next((figures[0] for figures in reversed(headline_figures) if figures), None),
+        "key_figure": next((link for link in headline_links if link["is"] == "figure"), None),
         "warnings": [question for part in parts for question in part["questions"] if question.get("attention")],
         "scorecard": tested,
         "notebooks": sorted(name.removesuffix(".ipynb") for name in files if name.endswith(".ipynb")),

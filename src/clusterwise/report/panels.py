@@ -23,11 +23,16 @@ def wrap(text: str, style: Style, share: float) -> str:
     return textwrap.fill(text, max(8, characters), max_lines=3, placeholder="…")
 
 
+def split(data: pd.DataFrame, column: str | None) -> list[tuple[str, pd.DataFrame]]:
+    """Each value's rows, in the table's order. Without a column, the whole table is one nameless group."""
+    return [(str(name), rows) for name, rows in data.groupby(column, sort=False)] if column else [("", data)]
+
+
 def panels(
     data: pd.DataFrame, style: Style, panel: str | None, columns: int | None = None, height: float = 0, **axes: Any
 ) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
     """A figure with one axes for each value of `panel`. `height` is a panel's, in lines of text."""
-    groups = list(data.groupby(panel, sort=False)) if panel else [("", data)]
+    groups = split(data, panel)
     columns = min(len(groups), columns or (2 if len(groups) == 4 else 3), style.columns)
     rows = int(np.ceil(len(groups) / columns))
     height = height or (15 if len(groups) == 1 else 10.5)

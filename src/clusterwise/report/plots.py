@@ -13,7 +13,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from clusterwise.names import label
-from clusterwise.report.panels import annotate, panels, set_ticks, wrap
+from clusterwise.report.panels import annotate, panels, set_ticks, split, wrap
 from clusterwise.report.style import COLOURS, NEUTRAL, Style, colour, looks
 
 _BAND_SHADES = ("#d6e9f5", "#abd0e9", "#7db6dc")
@@ -21,10 +21,6 @@ _BAND_SHADES = ("#d6e9f5", "#abd0e9", "#7db6dc")
 
 def _names(data: pd.DataFrame, column: str | None) -> list[str]:
     return list(data[column].astype(str).unique()) if column else [""]
-
-
-def _series(part: pd.DataFrame, hue: str | None) -> list[tuple[str, pd.DataFrame]]:
-    return [(str(name), rows) for name, rows in part.groupby(hue, sort=False)] if hue else [("", part)]
 
 
 def lines(
@@ -45,7 +41,7 @@ def lines(
     look = looks(_names(data, hue))
     legend = {}
     for ax, part in parts:
-        for name, line in _series(part, hue):
+        for name, line in split(part, hue):
             ink = look[name]["color"]
             if panel and not hue and colour(part[panel].iloc[0]) != NEUTRAL:
                 ink = colour(part[panel].iloc[0])
@@ -119,7 +115,7 @@ def bars(
     look = looks(_names(data, hue))
     legend = {}
     for ax, part in parts:
-        for name, rows in _series(part.dropna(subset=value), hue):
+        for name, rows in split(part.dropna(subset=value), hue):
             fill = {"facecolor": look[name]["color"], "hatch": look[name]["hatch"], "edgecolor": "white"}
             whiskers = rows[spread].fillna(0) if spread else None
             drawn = ax.barh(
@@ -144,7 +140,7 @@ def differences(
     legend = {}
     for ax, part in parts:
         ax.axvline(0, color="0.3", linewidth=0.7)
-        for name, rows in _series(part.dropna(subset=value), hue):
+        for name, rows in split(part.dropna(subset=value), hue):
             ink = look[name]["color"]
             clear = (rows["lower"] > 0) | (rows["upper"] < 0)
             if "verdict" in rows:

@@ -1,6 +1,6 @@
 """The report's templates. HTML ones escape whatever they are given."""
 
-from jinja2 import Environment, PackageLoader, Template, select_autoescape
+from jinja2 import Environment, PackageLoader, select_autoescape
 
 from clusterwise.names import label
 from clusterwise.report.tables import for_people, head
@@ -16,7 +16,4 @@ _TEMPLATES = Environment(
 _TEMPLATES.globals["label"] = label
 _TEMPLATES.filters["text"] = lambda value: markdown_text(str(value))
 _TEMPLATES.filters |= {own.__name__: own for own in (for_people, head, html_caption, markdown_caption)}
-
-
-def template(name: str) -> Template:
-    return _TEMPLATES.get_template(name)
+template = _TEMPLATES.get_template
