@@ -37,8 +37,13 @@ def superseded(stage: str, records: dict[str, Record]) -> bool:
     """Whether the folder has moved on, so that this stage's results no longer fit the others'."""
     if stage not in records or records[stage].get("stale"):
         return True
-    needs = records[stage]["needs"].items()
-    return any(superseded(other, records) or records[other]["fingerprint"] != then for other, then in needs)
+    return bool(changed_need(records[stage]["needs"], records))
+
+
+def changed_need(needs: dict[str, str], records: dict[str, Record]) -> str | None:
+    """The first of these stages whose results no longer have the fingerprint that was built on."""
+    changed = (stage for stage in needs if superseded(stage, records) or records[stage]["fingerprint"] != needs[stage])
+    return next(changed, None)
 
 
 def what_changed(record: Record, out: Path) -> str | None:

@@ -14,9 +14,10 @@ from typing import Any
 from uuid import uuid4
 
 import psutil
+from IPython import get_ipython
 
 from clusterwise.files import digest
-from clusterwise.run import folder, kernel
+from clusterwise.run import folder
 from clusterwise.run.project import NotebookFile, Role, read_notebook
 
 
@@ -31,6 +32,12 @@ class Cell:
     source: str
     outputs: dict[tuple[str, str], Output] = field(default_factory=dict)  # by kind and name
     outdated_by: str = ""  # what has happened since it ran
+
+
+def request() -> dict[str, Any]:
+    """Jupyter's message about the running cell. It is empty outside a kernel."""
+    kernel = getattr(get_ipython(), "kernel", None)
+    return kernel.get_parent() if kernel else {}
 
 
 def new_place(out: Path) -> Path:
@@ -68,9 +75,8 @@ class Draft:
 
     def running(self) -> tuple[str, str]:
         """The running cell's id and source. JupyterLab gives the id; under papermill, the source tells."""
-        request = kernel.request()
-        source = request.get("content", {}).get("code", "").strip()
-        given = request.get("metadata", {}).get("cellId")
+        source = request().get("content", {}).get("code", "").strip()
+        given = request().get("metadata", {}).get("cellId")
         saved = self.file.cells
         alike = [cell for cell in saved if saved[cell] == source and given not in saved]
         return (alike[0] if alike else given or digest(source)), source
@@ -78,7 +84,7 @@ class Draft:
     def accept(self) -> str:
         """Let the running cell's outputs replace its earlier ones. Returns the cell's id."""
         cell, source = self.running()
-        gone = kernel.request().get("metadata", {}).get("deletedCells", [])
+        gone = request().get("metadata", {}).get("deletedCells", [])
         self.deleted = {*self.deleted, *gone} - {cell}
         for output in self.cells.get(cell, Cell("")).outputs.values():
             if output.place and output not in self.pending.values():

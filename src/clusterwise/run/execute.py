@@ -13,7 +13,7 @@ from papermill.iorw import local_file_io_cwd
 from tqdm import tqdm
 
 from clusterwise.files import relative, write_json
-from clusterwise.run.jobs import Job, NotebookFailed, unexpected
+from clusterwise.run.jobs import Job, unexpected
 from clusterwise.run.launch import Kernel, launching
 from clusterwise.work import jobs
 
@@ -29,7 +29,7 @@ def _cause(error: BaseException) -> str:
 def _execute(job: Job, kernels: list[Kernel]) -> None:
     class OwnKernel(Kernel):  # papermill wants a class
         def __init__(self, **_: object) -> None:
-            super().__init__(job.environment | {"CLUSTERWISE_JOBS": str(job.workers)})
+            super().__init__(job.orders.environment | {"CLUSTERWISE_JOBS": str(job.workers)})
             kernels.append(self)
 
     started = time.perf_counter()
@@ -68,31 +68,22 @@ def _workers_for(job: Job, every: list[Job]) -> int:
     return jobs() if job.stage.notebook.role.parallel and independent < jobs() else 1
 
 
-def _breadth_first(every: list[Job]) -> list[Job]:
-    """The jobs by the longest chain of notebooks that each waits for. A study lists a stage after those."""
-    depth: dict[tuple[Path, str], int] = {}
-    for job in every:
-        before = [depth[job.orders.out, name] for name in job.stage.after if (job.orders.out, name) in depth]
-        depth[job.orders.out, job.stage.name] = max(before, default=-1) + 1
-    return sorted(every, key=lambda job: depth[job.orders.out, job.stage.name])
-
-
 def _startable(waiting: list[Job], running: list[Job]) -> Job | None:
     """The next job whose inputs are ready, and for which enough workers are free. Narrow ones go first."""
-    unfinished = {(job.orders.out, job.stage.name) for job in waiting + running}
-    ready = [job for job in waiting if not any((job.orders.out, name) in unfinished for name in job.stage.after)]
+    unfinished = {*waiting, *running}
+    ready = [job for job in waiting if unfinished.isdisjoint(job.after)]
     free = jobs() - sum(job.workers for job in running)
     return min((job for job in ready if job.workers <= free), key=lambda job: job.workers, default=None)
 
 
 def run_jobs(every: list[Job]) -> None:
-    """Run all jobs, or stop the others at the first failure and raise `NotebookFailed`."""
+    """Run all jobs, or stop the others at the first failure."""
     for name in ("papermill", "traitlets"):  # a failure is reported once, by us
         logging.getLogger(name).setLevel(logging.CRITICAL)
     for each in every:
         each.workers = _workers_for(each, every)
     # A bad input is reported before any long fit, and no long chain is left to the end.
-    waiting = _breadth_first(every)
+    waiting = sorted(every, key=lambda job: job.depth)
     running: dict[Future, Job] = {}
     kernels: list[Kernel] = []
     bar = tqdm(total=len(every), unit="notebook", leave=False, disable=None)  # shown only on a terminal
@@ -107,7 +98,7 @@ def run_jobs(every: list[Job]) -> None:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     job = running.pop(future)
                     if error := future.exception():
-                        raise NotebookFailed(job, _cause(error))
+                        raise job.failure(_cause(error))
                     bar.update()
         finally:
             while running and wait(running, timeout=0.3).not_done:

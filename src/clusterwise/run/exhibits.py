@@ -13,7 +13,7 @@ from clusterwise.report import figures, tables
 from clusterwise.report.style import STYLES
 from clusterwise.report.templating import template
 from clusterwise.report.text import markdown_caption, markdown_text
-from clusterwise.run import hooks
+from clusterwise.run import kernel
 from clusterwise.run.draft import Output, new_place
 
 
@@ -25,7 +25,7 @@ def file_name(name: str) -> str:
 
 class Exhibits:
     def __init__(self, stage: str, namespace: dict[str, Any]) -> None:
-        self._session = hooks.start(file_name(stage), namespace)
+        self._session = kernel.start(file_name(stage), namespace)
         self.stage = self._session.stage
         mpl.rcParams.update(STYLES[self._style].rc())
 
@@ -38,7 +38,7 @@ class Exhibits:
         return self._session.parameters.get("figure_style") or "thesis"
 
     def _keep(self, kind: str, name: str, content: Any = None, place: Path | None = None) -> None:
-        hooks.check(self._session)
+        kernel.check(self._session)
         self._session.draft.pending[kind, name] = Output(content, place)
 
     def say(self, *sentences: str) -> None:

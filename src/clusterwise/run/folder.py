@@ -35,17 +35,12 @@ def owned_files(out: Path) -> set[str]:
     return {name for record in lists for name in record.get("files", [])}
 
 
-def refuse_overwriting(out: Path, names: Iterable[str], inputs: Iterable[Path] = ()) -> None:
-    owned = owned_files(out)
-    for name in names:
-        if (out / name).exists() and name not in owned:
+def _refuse_overwriting(out: Path, names: Iterable[str]) -> None:
+    for name in sorted({*names} - owned_files(out)):
+        if (out / name).exists():
             raise InputError(
                 f"{out / name}: not written by clusterwise, and in the way. Move it, or choose another --out."
             )
-    ours = {(out / name).resolve() for name in owned}
-    for path in inputs:
-        if path.resolve() in ours:
-            raise InputError(f"{path}: an input, and also a result that this run would replace. Choose another --out.")
 
 
 def link(names: Iterable[str], source: Path, target: Path) -> None:
@@ -110,11 +105,16 @@ def scratch_for(out: Path, wait_seconds: float = 0) -> Iterator[Path]:
         lock.release()
 
 
-def recover(out: Path) -> None:
-    """Put the earlier results back, if a run was killed while it replaced them."""
+def make_ready(out: Path, inputs: Iterable[Path]) -> None:
+    """Put back the results that a killed run was replacing, and refuse a folder in which the user would lose a file."""
     if (out / _OLD).exists():
         with scratch_for(out, WAIT_SECONDS):
             pass
+    _refuse_overwriting(out, REPORT_FILES)
+    ours = {(out / name).resolve() for name in owned_files(out)}
+    for path in inputs:
+        if path.resolve() in ours:
+            raise InputError(f"{path}: an input, and also a result that this run would replace. Choose another --out.")
 
 
 def is_waiting(out: Path) -> bool:
@@ -126,7 +126,7 @@ def replace_results(out: Path) -> None:
     """Move the old results out and the scratch folder's in. If any move fails, all are undone."""
     new = out / _NEW
     arriving = set(read_provenance(new)["files"])
-    refuse_overwriting(out, arriving)
+    _refuse_overwriting(out, arriving)
     owned = owned_files(out)
     staying = {name for name in _present(out, arriving) if (new / name).samefile(out / name)} | {PROVENANCE}
     try:

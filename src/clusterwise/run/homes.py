@@ -1,14 +1,12 @@
 """Which folder a set of inputs belongs in. A run never takes a folder that other inputs have made."""
 
-import json
 import re
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from clusterwise.data.catalogue import catalogue
-from clusterwise.files import DATA, top_folder, write_json
+from clusterwise.files import DATA, top_folder
 from clusterwise.report.records import read_provenance
 from clusterwise.run.folder import REPORT_FILES, owned_files
 from clusterwise.run.inputs import named_paths, own_paths, portable
@@ -75,16 +73,3 @@ def keep_out_of_git(out: Path) -> None:
 def shared_folder() -> Path:
     """Where the notebooks of one project leave things for each other, outside any results."""
     return top_folder() / "reports" / ".clusterwise"
-
-
-def last_prepared(kind: str | None) -> dict[str, Any]:
-    """What `note_prepared` last noted for this kind of input, or for any."""
-    path = shared_folder() / f"{kind or 'latest'}.json"
-    return json.loads(path.read_bytes()) if path.exists() else {}
-
-
-def note_prepared(kind: str | None, note: dict[str, Any]) -> None:
-    with suppress(OSError):  # a batch may run in a folder that it cannot write to, and then it sets `out`
-        keep_out_of_git(shared_folder())
-        for name in {kind or "latest", "latest"}:
-            write_json(note, shared_folder() / f"{name}.json")

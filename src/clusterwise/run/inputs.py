@@ -109,11 +109,14 @@ def input_files(parameters: dict[str, Any]) -> dict[str, list[Path]]:
     return {name: found for name, found in files.items() if found}
 
 
-def account_of(source: Source) -> dict[str, Any]:
-    """A source's entry in the provenance."""
-    common = os.path.commonpath([file.absolute().parent for file in source.files])
-    sums = {file.absolute().relative_to(common).as_posix(): checksum(file) for file in source.files}
-    return {source.name: {"credit": source.credit, "terms": source.terms, "sha256": sums}}
+def accounts_of(sources: list[Source]) -> dict[str, Any]:
+    """Each source's entry in the provenance."""
+    accounts = {}
+    for source in sources:
+        common = os.path.commonpath([file.absolute().parent for file in source.files])
+        sums = {file.absolute().relative_to(common).as_posix(): checksum(file) for file in source.files}
+        accounts[source.name] = {"credit": source.credit, "terms": source.terms, "sha256": sums}
+    return accounts
 
 
 def checksums(parameters: dict[str, Any]) -> dict[str, str]:

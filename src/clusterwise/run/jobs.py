@@ -3,62 +3,52 @@
 import ast
 import io
 import os
+import shutil
 import signal
 import time
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 from unittest.mock import patch
-
-from pydantic import BaseModel
 
 from clusterwise.errors import InputError
 from clusterwise.run.inputs import portable
+from clusterwise.run.settings import Orders
 from clusterwise.run.study import Stage
 
 _LONGEST_CAUSE = 600
-_VARIABLE = "CLUSTERWISE_STUDY"
-
-
-class Orders(BaseModel):
-    """What the command tells a notebook that it runs, through the environment."""
-
-    stage: str
-    notebook: Path
-    scratch: Path
-    out: Path  # where the results will end up
-    stages: list[str]  # all those of the study
-    inputs: dict[str, Any]
-
-    @classmethod
-    def given(cls) -> Self | None:
-        return cls.model_validate_json(os.environ[_VARIABLE]) if _VARIABLE in os.environ else None
 
 
 @dataclass(eq=False)
 class Job:
     stage: Stage
     orders: Orders
+    after: list["Job"]  # the jobs that it waits for
     copy: Path  # of the executed notebook
     title: str
     workers: int = 1
     seconds: float = 0.0
+
+    @cached_property
+    def depth(self) -> int:
+        """The length of the longest chain of jobs that it waits for."""
+        return max((job.depth + 1 for job in self.after), default=0)
 
     @property
     def parameters(self) -> dict[str, Any]:
         """They stand in the executed copy, so their paths must name no machine."""
         return self.stage.parameters | portable(self.stage.parameters, Path())
 
-    @property
-    def environment(self) -> dict[str, str]:
-        return {_VARIABLE: self.orders.model_dump_json()}
-
-
-class NotebookFailed(Exception):
-    def __init__(self, job: Job, cause: str) -> None:
-        super().__init__(cause)
-        self.job = job
+    def failure(self, cause: str) -> InputError:
+        """Keep the failed notebook, and return the error that says where."""
+        kept = self.orders.out / "failed" / f"{self.copy.stem}.failed.ipynb"
+        kept.parent.mkdir(exist_ok=True)
+        shutil.copy(self.copy if self.copy.exists() else self.stage.notebook.path, kept)
+        error = InputError(f"{self.title} failed: {cause}")
+        error.add_note(f"The failed copy is {kept}.")
+        return error
 
 
 def unexpected(kind: str, message: object) -> str:
@@ -85,7 +75,7 @@ def run_here(job: Job) -> None:
     namespace: dict[str, object] = {"__name__": "__main__", "display": display}
     handler = signal.getsignal(signal.SIGINT)
     try:
-        with patch.dict(os.environ, job.environment), redirect_stdout(io.StringIO()):
+        with patch.dict(os.environ, job.orders.environment), redirect_stdout(io.StringIO()):
             for cell, source in job.stage.notebook.cells.items():
                 exec(source, namespace)
                 if cell == job.stage.notebook.parameter_cell:
@@ -95,9 +85,9 @@ def run_here(job: Job) -> None:
     except Interrupt:
         raise KeyboardInterrupt from None
     except InputError as error:
-        raise NotebookFailed(job, str(error)) from None
+        raise job.failure(str(error)) from None
     except Exception as error:
-        raise NotebookFailed(job, unexpected(type(error).__name__, error)) from None
+        raise job.failure(unexpected(type(error).__name__, error)) from None
     finally:
         if signal.getsignal(signal.SIGINT) != handler:
             signal.signal(signal.SIGINT, handler)

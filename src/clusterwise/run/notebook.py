@@ -18,11 +18,11 @@ from clusterwise.estimators import described, rebuilt
 from clusterwise.files import digest, relative, top_folder, write_json, written_whole
 from clusterwise.report.records import Record, contents, read_records
 from clusterwise.report.text import markdown_text
-from clusterwise.run import basis, hooks, kernel
+from clusterwise.run import basis, kernel
 from clusterwise.run.draft import Cell, new_place
 from clusterwise.run.exhibits import Exhibits, file_name
 from clusterwise.run.folder import CACHE, OWN_FILES
-from clusterwise.run.inputs import account_of
+from clusterwise.run.inputs import accounts_of
 from clusterwise.run.project import number_of, numbered
 from clusterwise.run.publish import publish
 from clusterwise.run.settings import is_table
@@ -43,16 +43,15 @@ class Notebook(Exhibits):
         `others` stand in for parameters. Without `table`, only the repairs and assumptions are shown.
         """
         session = self._session
-        hooks.check(session)
+        kernel.check(session)
         frames = {name: session.namespace[name] for name in session.variables if is_table(session.namespace[name])}
         parts = None
         if kind == "meters":  # other meters than the notebook's own are not handed on
             parts = new_place(self.out) if "meters" in others else self.path(_METERS)
         given = read_input(kind, session.parameters | frames | others, parts)
-        for source in given.sources:
-            if source.credit:
-                session.sources |= account_of(source)
-        credits = {source.credit: source.terms for source in given.sources if source.credit}
+        credited = [source for source in given.sources if source.credit]
+        session.sources |= accounts_of(credited)
+        credits = {source.credit: source.terms for source in credited}
         notes = list(dict.fromkeys(given.reading.notes))
         if len(notes) > _MOST_NOTES:
             notes[_MOST_NOTES:] = [f"`clusterwise check` lists {len(notes) - _MOST_NOTES:,} more."]
@@ -104,7 +103,7 @@ class Notebook(Exhibits):
 
     def load(self, name: str, stage: str) -> Any:
         """What `stage` handed on, provided that it and everything before it are up to date."""
-        hooks.check(self._session)
+        kernel.check(self._session)
         orders = self._session.orders
         if orders and number_of(stage) in numbered().keys() - orders.stages:
             self._keep("lack", stage)
@@ -141,11 +140,10 @@ class Notebook(Exhibits):
     def tables(self, pattern: str, folder: str | None = None) -> dict[str, pd.DataFrame]:
         """The other notebooks' up-to-date tables, or those of another results folder, with names such as *_scores."""
         if folder:
-            if not (top_folder() / folder / "tables").is_dir():
+            other = top_folder() / folder / "tables"
+            if not other.is_dir():
                 raise InputError(f"{folder} is not a results folder. Give one such as reports/greece.")
-            return {
-                path.stem: pd.read_csv(path) for path in sorted((top_folder() / folder).glob(f"tables/{pattern}.csv"))
-            }
+            return {path.stem: pd.read_csv(path) for path in sorted(other.glob(f"{pattern}.csv"))}
         found: dict[str, pd.DataFrame] = {}
         for stage, record in self._current().items():
             names = fnmatch.filter(contents("table", record), pattern)
@@ -164,7 +162,7 @@ class Notebook(Exhibits):
         path = session.home / CACHE / f"{digest([key, made_from])}.parquet"
         if not path.exists():
             result = compute()
-            hooks.check(session)
+            kernel.check(session)
             with written_whole(path) as partial:
                 result.to_parquet(partial)
         return pd.read_parquet(path)
@@ -178,7 +176,7 @@ class Notebook(Exhibits):
 
     def finish(self) -> None:
         """Put this notebook's results in the results folder, and bring its report up to date."""
-        hooks.check(self._session)
+        kernel.check(self._session)
         cell = self._session.draft.accept()
         made = self._session.draft.outputs()
         for stage, other in self._current().items():

@@ -9,8 +9,9 @@ from clusterwise.files import stamp
 from clusterwise.parameters import FIGURE_SETTINGS, typed
 from clusterwise.report.records import Record, contents, new_record, read_provenance, read_records, write_record
 from clusterwise.run import basis, folder, homes, inputs, results
-from clusterwise.run.jobs import Job, Orders
+from clusterwise.run.jobs import Job
 from clusterwise.run.project import notebook_folder
+from clusterwise.run.settings import Orders
 from clusterwise.run.study import Stage, Study
 from clusterwise.tariff.contracts import read_contracts
 from clusterwise.tariff.what_if import read_what_ifs
@@ -42,8 +43,7 @@ class Plan:
         if study.parameters.get("contracts"):
             read_contracts(study.parameters["contracts"])  # its faults are told before anything runs
         read_what_ifs(study.parameters.get("what_ifs") or {})
-        folder.recover(out)
-        folder.refuse_overwriting(out, folder.REPORT_FILES, self.stamps)
+        folder.make_ready(out, self.stamps)
         if unknown := sorted(set(only) - set(self.names)):
             raise InputError(
                 f"--only {unknown[0]}: this study's inputs feed only the notebooks {', '.join(self.names)}."
@@ -82,13 +82,14 @@ class Plan:
         is_project = (self.out / "notebooks").resolve() == notebook_folder().resolve()
         copies = scratch / ("executed" if is_project else "notebooks")
         named = {name: self.study.parameters[name] for name in inputs.named_paths(self.study.parameters)}
-        self.jobs = []
+        self.jobs: list[Job] = []
         for stage in self.stages:
             path = stage.notebook.path
             orders = Orders(
                 stage=stage.name, notebook=path, scratch=scratch, out=self.out, stages=self.names, inputs=named
             )
-            self.jobs.append(Job(stage, orders, copies / path.name, label + path.stem))
+            after = [job for job in self.jobs if job.stage.name in stage.after]
+            self.jobs.append(Job(stage, orders, after, copies / path.name, label + path.stem))
 
     def refuse_edited_inputs(self) -> None:
         if edited := set(self.stamps.items()) ^ set(_stamps(self.study.parameters).items()):

@@ -27,15 +27,12 @@ def _write_record(session: Session, target: Path) -> Record:
     for value in session.namespace.values():  # a cell may have imported a model from any package
         if isinstance(value, ModuleType | type):
             modules.append(value.__module__ if isinstance(value, type) else value.__name__)
-    accounts: Record = {}
-    for source in inputs.sources(session.parameters):
-        accounts |= inputs.account_of(source)
     record = new_record(
         parameters=parameters,
         checksums=session.checksums,
         needs=session.needs,
         borrowed=session.borrowed,
-        inputs=accounts | session.sources,
+        inputs=inputs.accounts_of(inputs.sources(session.parameters)) | session.sources,
         notebook=session.draft.code_checksum(),
         code=basis.code_checksum(),
         versions=basis.versions(modules),

@@ -86,15 +86,12 @@ def _restyle(record: Record, scratch: Path, style: str, svg: bool) -> None:
         return
     record["parameters"] |= look
     for output in record["outputs"]:
-        name = output["name"]
-        content = output["content"]
         if output["kind"] == "figure":
             drawn = {file for file in output["files"] if file.startswith("figures/")}
             folder.remove(drawn, scratch)  # they are links to the files of the earlier results
             with figures.font_advice(print):
-                output["files"] = sorted(
-                    {*output["files"]} - drawn | {*figures.draw(name, content, scratch, style, svg)}
-                )
+                redrawn = figures.draw(output["name"], output["content"], scratch, style, svg)
+            output["files"] = sorted({*output["files"]} - drawn | {*redrawn})
             record["files"] = sorted({*record["files"]} - drawn)
 
 

@@ -1,41 +1,30 @@
 """`clusterwise run`: one study, or the variants of a sweep side by side."""
 
 import re
-import shutil
 import sys
 from contextlib import ExitStack
 from itertools import product
 from pathlib import Path
 
-from clusterwise.errors import InputError
 from clusterwise.files import BUNDLED, relative, top_folder
 from clusterwise.parameters import FIGURE_SETTINGS, MAIN_INPUTS, PATHS
 from clusterwise.run import folder, homes, inputs
-from clusterwise.run.jobs import Job, NotebookFailed, is_plain_python, run_here
+from clusterwise.run.jobs import Job, is_plain_python, run_here
 from clusterwise.run.plan import Plan
 from clusterwise.run.project import notebook_folder, read_notebook
 from clusterwise.run.study import Stage, Study
 
 
 def _run_all(jobs: list[Job]) -> None:
-    try:
-        if all(job.stage.parameters.get("forecast_only") and is_plain_python(job) for job in jobs):
-            for job in jobs:
-                run_here(job)
-            return
-        # Jupyter's checks would spend a second on building this optional parser of addresses, which we never need.
-        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-        from clusterwise.run.execute import run_jobs
+    if all(job.stage.parameters.get("forecast_only") and is_plain_python(job) for job in jobs):
+        for job in jobs:
+            run_here(job)
+        return
+    # Jupyter's checks would spend a second on building this optional parser of addresses, which we never need.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    from clusterwise.run.execute import run_jobs
 
-        run_jobs(jobs)
-    except NotebookFailed as failure:
-        job = failure.job
-        kept = job.orders.out / "failed" / f"{job.copy.stem}.failed.ipynb"
-        kept.parent.mkdir(exist_ok=True)
-        shutil.copy(job.copy if job.copy.exists() else job.stage.notebook.path, kept)
-        error = InputError(f"{job.title} failed: {failure}")
-        error.add_note(f"The failed copy is {kept}.")
-        raise error from None
+    run_jobs(jobs)
 
 
 def run_plans(plans: list[Plan], about: dict | None = None) -> None:

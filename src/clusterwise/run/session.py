@@ -4,14 +4,17 @@ import os
 from pathlib import Path
 from typing import Any
 
+from IPython.display import Markdown, display
+
+from clusterwise.data.catalogue import catalogue
 from clusterwise.errors import InputError
-from clusterwise.files import package_checksum
+from clusterwise.files import package_checksum, relative, top_folder
 from clusterwise.parameters import MAIN_INPUTS, TYPES
 from clusterwise.report.records import Record, read_records
+from clusterwise.report.text import markdown_text
 from clusterwise.run import basis, folder, homes, inputs, results, settings
 from clusterwise.run.draft import Draft
 from clusterwise.run.inputs import first_difference
-from clusterwise.run.jobs import Orders
 from clusterwise.run.project import number_of, numbered, waits_for
 
 
@@ -24,12 +27,20 @@ def _notebook_file(stage: str) -> Path | None:
     return notebook.path if notebook else None
 
 
+def _shown(path: str) -> str:
+    if path in catalogue():
+        return path
+    if Path(path).resolve().is_relative_to(homes.shared_folder().resolve()):
+        return "a DataFrame"
+    return relative(Path(path).expanduser(), top_folder())
+
+
 class Session:
     """It carries over when the setup cell runs again."""
 
     def __init__(self, stage: str, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
-        self.orders = Orders.given()
+        self.orders = settings.Orders.given()
         self.stage = self.orders.stage if self.orders else stage
         self.draft = Draft(self.orders.notebook if self.orders else _notebook_file(stage))
         self.known = dict.fromkeys(name for name in (*TYPES, "out") if name in namespace)
@@ -41,6 +52,7 @@ class Session:
         self.sources: dict[str, Any] = {}  # the accounts of the data sets that it has read
         self.borrowed: dict[str, list[str]] = {}  # by tag, the notebook and checksum of others' cells that ran here
         self.is_batch = False
+        self.is_interrupted = False  # in the running cell
         self.is_own_folder = False  # the folder was chosen for these inputs, not named by the user
         self.out = Path()  # where results are read and written; under the command, a scratch folder
         self.home = Path()  # where they end up
@@ -61,10 +73,9 @@ class Session:
             raise InputError("The package has changed since this kernel started. Restart the kernel.")
         self.setup_cell = self.draft.running()[0]
         self.notice_parameters(settle=True)
-        self.notice_inputs()
 
-    def notice_parameters(self, settle: bool = False) -> bool:
-        """Take in what the running cell has set. Returns whether a parameter has changed."""
+    def notice_parameters(self, settle: bool = False) -> None:
+        """If one has changed, or to `settle` anew, find and show the folder and the inputs that they call for."""
         declared, injected = settings.parameter_cells(self.namespace)
         if self.orders:
             declared = self.draft.file.defaults()
@@ -78,19 +89,17 @@ class Session:
             self.checksums = {}
         if changed or settle:
             self._settle(variables)
-        return bool(changed)
+            self._show_place()
+            self.notice_inputs()
 
     def notice_inputs(self) -> str | None:
         """Look for a change in the files and the results that the notebook builds on, and return it."""
         before, self.checksums = self.checksums, inputs.checksums(self.parameters)
         records = read_records(self.out) if self.needs else {}
-        now = {
-            stage: None if basis.superseded(stage, records) else records[stage]["fingerprint"] for stage in self.needs
-        }
         cause = None
         if edited := first_difference(before, self.checksums):
             cause = f"the input `{edited}` changed"
-        if rerun := first_difference(self.needs, now):
+        if rerun := basis.changed_need(self.needs, records):
             cause = f"the results of notebook {rerun} changed"
             self.needs = {}
         if cause:
@@ -124,9 +133,7 @@ class Session:
         self.out = self.home = place.out
         self.prepared = place.prepared
         self.is_own_folder = not place.is_given
-        files = [file for files in inputs.input_files(self.parameters).values() for file in files]
-        folder.recover(self.out)
-        folder.refuse_overwriting(self.out, folder.REPORT_FILES, files)
+        folder.make_ready(self.out, [file for files in inputs.input_files(self.parameters).values() for file in files])
         if inputs.own_paths(self.prepared) or inputs.own_paths(self.parameters):
             homes.keep_out_of_git(self.out)
         if place.earlier == place.out:
@@ -141,6 +148,14 @@ class Session:
                 results.carry_over(read_records(self.out).keys() - stages, self.out, scratch)
                 results.carry_over(stages, place.earlier, scratch)
                 results.put_in_place(scratch, self.out)
+
+    def _show_place(self) -> None:
+        kinds = [self.kind] if self.kind else MAIN_INPUTS
+        paths = {name: own for name, own in inputs.named_paths(self.prepared).items() if name in kinds}
+        paths |= inputs.named_paths(self.parameters)
+        given = "; ".join(f"{name} = {', '.join(map(_shown, own))}" for name, own in paths.items()) or "none yet"
+        place = relative(self.home, top_folder())
+        display(Markdown(f"**Input:** {markdown_text(given)}. **Results folder:** {markdown_text(place)}."))
 
     def stale(self, stage: str, records: dict[str, Record]) -> str | None:
         """The earliest stage that must run before `stage` can be built on. The command has seen to that itself."""

@@ -1,14 +1,17 @@
-"""A running notebook's parameters, taken from its variables, and the results folder that they call for."""
+"""A running notebook's parameters, taken from its variables, and the folder that they or the command call for."""
 
+import json
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
+from pydantic import BaseModel
 
 from clusterwise.errors import InputError, suggest
-from clusterwise.files import digest, relative, top_folder, written_whole
+from clusterwise.files import digest, relative, top_folder, write_json, written_whole
 from clusterwise.parameters import MAIN_INPUTS, READING, REQUIRED, TABLES, TYPES, typed
 from clusterwise.report.records import read_provenance
 from clusterwise.run import homes
@@ -16,6 +19,26 @@ from clusterwise.run.inputs import from_notebook, located, named_paths, portable
 from clusterwise.run.project import assigned
 
 _PLAIN = (str, int, float, list, tuple, dict, Path, type(None))
+_VARIABLE = "CLUSTERWISE_STUDY"
+
+
+class Orders(BaseModel):
+    """What the command tells a notebook that it runs, through the environment."""
+
+    stage: str
+    notebook: Path
+    scratch: Path
+    out: Path  # where the results will end up
+    stages: list[str]  # all those of the study
+    inputs: dict[str, Any]
+
+    @classmethod
+    def given(cls) -> Self | None:
+        return cls.model_validate_json(os.environ[_VARIABLE]) if _VARIABLE in os.environ else None
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {_VARIABLE: self.model_dump_json()}
 
 
 def parameter_cells(namespace: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -82,7 +105,11 @@ class Place:
         names = [name for main in MAIN_INPUTS for name in (main, *(f"{main}_{word}" for word in READING))]
         inputs = {name: value for name, value in (self.prepared | parameters).items() if name in names}
         note = {"out": relative(self.out, top_folder()), "is_given": self.is_given}
-        homes.note_prepared(kind, note | {"parameters": portable(inputs, self.out)})
+        note["parameters"] = portable(inputs, self.out)
+        with suppress(OSError):  # a batch may run in a folder that it cannot write to, and then it sets `out`
+            homes.keep_out_of_git(homes.shared_folder())
+            for name in {kind or "latest", "latest"}:
+                write_json(note, homes.shared_folder() / f"{name}.json")
 
 
 def _out_from_notebook(out: str) -> Path:
@@ -92,7 +119,8 @@ def _out_from_notebook(out: str) -> Path:
 
 def find_place(kind: str | None, parameters: dict[str, Any]) -> Place:
     """Where a notebook that runs alone works. One that names no input goes on with the one last prepared."""
-    note = homes.last_prepared(kind)
+    noted = homes.shared_folder() / f"{kind or 'latest'}.json"
+    note = json.loads(noted.read_bytes()) if noted.exists() else {}
     earlier = top_folder() / note.get("out", "reports/sample")
     given = _out_from_notebook(parameters["out"]) if parameters.get("out") else None
     if given and given.resolve() != earlier.resolve():

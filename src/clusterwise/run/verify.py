@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import chdir, nullcontext
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -57,16 +58,10 @@ def _differences(name: str, old: pd.DataFrame | None, new: pd.DataFrame | None, 
 
 def _refuse_code_in(out: Path, parameters: dict[str, Any]) -> None:
     """A results folder may come from anybody, so no estimator is imported from inside it."""
-    for module in estimator_modules(parameters):
-        parts = module.split(".")
-        for start in [top_folder(), *map(Path, sys.path)]:
-            steps = [start.joinpath(*parts[: count + 1]) for count in range(len(parts))]
-            places = [
-                path
-                for step in steps
-                for path in step.parent.glob(f"{glob.escape(step.name)}*")
-                if path.stem == step.name
-            ]
+    for module, step in product(estimator_modules(parameters), [top_folder(), *map(Path, sys.path)]):
+        for part in module.split("."):
+            step /= part
+            places = [path for path in step.parent.glob(f"{glob.escape(step.name)}*") if path.stem == step.name]
             if any(place.resolve().is_relative_to(out) for place in places):
                 raise InputError(
                     f"{out / PROVENANCE}: its estimator comes from {module}, inside the folder, and verify runs no "
