@@ -123,6 +123,23 @@ def test_own_data_stay_out_of_git_and_no_file_names_the_machine(out):
     assert [name for name in snapshot(out) if os.getcwd().encode() in (out / name).read_bytes()] == []  # noqa: PTH109
 
 
+def test_executed_notebooks_stay_out_of_git_in_a_folder_that_holds_the_users_files(out):
+    Path("mine").mkdir()
+    Path("mine/notes.txt").write_text("mine")
+    assert run("run", "--only", "06", "--out", "mine", **HOME) == 0
+    subprocess.run(["git", "init", "-q"], check=True)
+    seen = subprocess.run(["git", "ls-files", "-o", "--exclude-standard", "mine"], capture_output=True, check=True)
+    assert seen.stdout.split() == [b"mine/.gitignore", b"mine/notes.txt"]
+
+
+def test_an_input_named_like_a_data_set_is_still_the_users_from_inside_the_results(out, capsys):
+    Path("home.csv").rename("london")
+    assert run("run", "--only", "06", "--out", ".", meters="./london") == 0
+    Path("london").write_text("edited")
+    assert run("run", "--only", "07", "--out", ".", meters="./london") == 1
+    assert "results of notebook 06" in capsys.readouterr().err
+
+
 def test_results_at_the_top_of_a_project_leave_its_notebooks_in_use(out):
     notebooks = snapshot(Path("notebooks"))
     for _ in range(2):
@@ -130,6 +147,7 @@ def test_results_at_the_top_of_a_project_leave_its_notebooks_in_use(out):
         assert list(json.loads(text("provenance.json"))["stages"]) == ["06"] and text("data/copy.csv") == "0123456789"
     assert snapshot(Path("notebooks")) == notebooks and 'href="executed/06_read.html"' in text("index.html")
     assert "/data" in text(".gitignore").split() and "*" not in text(".gitignore").split()
+    assert "/notebooks" not in text(".gitignore").split()
 
 
 def test_opening_a_bundled_file_in_jupyterlab_changes_nothing(tmp_path, monkeypatch):

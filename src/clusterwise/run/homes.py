@@ -8,7 +8,7 @@ from typing import Any
 from clusterwise.data.catalogue import catalogue
 from clusterwise.files import DATA, top_folder
 from clusterwise.report.records import read_provenance
-from clusterwise.run.folder import REPORT_FILES, owned_files
+from clusterwise.run.folder import REPORT_FILES, files_in, owned_files
 from clusterwise.run.inputs import named_paths, own_paths, portable
 
 _PARTS = ("data", "tables", "figures", "customers", "executed", "failed", "forecast", "unplaced-*", ".clusterwise*")
@@ -65,7 +65,10 @@ def folder_for(name: str, parameters: dict[str, Any], keep_committed: bool = Fal
 def keep_out_of_git(out: Path) -> None:
     """Let a folder ignore itself. One that also holds the user's files ignores only what we write."""
     if not (out / ".gitignore").exists():
-        patterns = [f"/{name}" for name in (*_PARTS, *REPORT_FILES)] if _holds_other_files(out) else ["*"]
+        names = [*_PARTS, *REPORT_FILES]
+        if {f"notebooks/{name}" for name in files_in(out / "notebooks")} <= owned_files(out):
+            names.append("notebooks")  # only executed copies, whose cells show the data
+        patterns = [f"/{name}" for name in names] if _holds_other_files(out) else ["*"]
         out.mkdir(parents=True, exist_ok=True)
         (out / ".gitignore").write_text(_WHY_IGNORED + "\n".join(patterns) + "\n", encoding="utf-8")
 

@@ -61,6 +61,7 @@ def portable(parameters: dict[str, Any], start: Path) -> dict[str, Any]:
 
 def located(recorded: dict[str, Any], start: Path) -> dict[str, Any]:
     """Undoes `portable`."""
+    start = start.absolute()  # or ./london would lose its dot, and pass for the data set
     return portable(with_paths(recorded, lambda path: path if path in catalogue() else str(start / path)), Path())
 
 
