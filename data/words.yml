@@ -108,3 +108,23 @@ filler: >-
   \d+ of the in per de en at for and und et y vom ins net active actual average avg mean min max hourly daily weekly
   monthly half hour hrs outdoor outside air system unit grid local total c f r ending starting beginning start end from to read
   stock_?code code ordered
+
+# The rest are lists and tables, not groups of words. They keep their accents.
+missing cells: ['', '-', '--', '---', –, —, '?', n/a, '#n/a', na, n.a., n/e, nan, 'null', none, missing, nd, n/d, k.a.,
+  no data, unknown, unavailable, tieto puuttuu.]
+yes and no: {'true': '1', 'yes': '1', y: '1', x: '1', ja: '1', 'false': '0', 'no': '0', n: '0', nein: '0'}
+# How the months' names start.
+months: [jan|ene|gen, feb|fév, mar|mär|mrz|mrt|maart, apr|avr|abr, may|mai|mei|maj|mag, jun|juin|giu, jul|juil|lug,
+  aug|aoû|ago, sep|set, oct|okt|ott, nov, dec|dez|dic|déc|des]
+# The first that fits is taken. UTC is last, as cells with GMT and BST are London's.
+clocks: {CES?T|MES?Z: CET, EES?T: EET, WES?T|BST: WET, 'AE[DS]T': Australia/Sydney, 'E[DPS]T': America/New_York,
+  'C[DPS]T': America/Chicago, 'M[DPS]T': America/Denver, 'P[DPS]T': America/Los_Angeles, UTC|GMT: UTC}
+
+# The known currencies, and roughly what a euro buys. Only the order of magnitude matters: nothing is converted.
+per euro: {EUR: 1, GBP: 1, CHF: 1, USD: 1, AUD: 1.7, CAD: 1.7, NZD: 1.7, SGD: 1.7, BGN: 1.7, BAM: 1.7, PLN: 4.5, RON: 4.5,
+  ILS: 4.5, MYR: 4.5, AED: 4.5, SAR: 4.5, DKK: 7.5, BRL: 7.5, CNY: 7.5, HKD: 7.5, NOK: 11, SEK: 11, CZK: 22, ZAR: 22,
+  MXN: 22, UAH: 50, JPY: 120, ISK: 120, INR: 120, RSD: 120, HUF: 400, KRW: 1500}
+# Other money, with its currency, or null where it could be of several.
+whole money: {$: null, kr: null, currency: null}
+hundredths: {p: GBP, öre: SEK, rp: CHF, c: null, øre: null}
+money spellings: {€: EUR, euro: EUR, £: GBP, pence: p, ore: øre, ct: c, cent: c, cents: c, snt: c, ¢: c, c€: c}

@@ -3,6 +3,7 @@
 import re
 
 from clusterwise.errors import InputError
+from clusterwise.reading.words import WORDS
 
 EXAMPLES = {
     "meters": ("kWh", "kW", "Wh", "W"),
@@ -23,18 +24,10 @@ _SPELLINGS = (
     (r"(?<![a-z\d])[\d.,]+ ?[kmg]?w(?![a-z])", ""),  # "Charger 22 kW" is a rating
 )
 _ENERGY = r"(?<![a-z0-9])([kmg]wh?|wh)(?![a-z0-9])|(?:^|[(\[]|(?:power|load|demand|max|in)[_ ])(w)(?![ _]?[a-z0-9])"
-# Roughly what a euro buys. Only the order of magnitude matters, and nothing is converted with these.
-PER_EURO = {"EUR": 1, "GBP": 1, "CHF": 1, "USD": 1, "AUD": 1.7, "CAD": 1.7, "NZD": 1.7, "SGD": 1.7, "BGN": 1.7}
-PER_EURO |= {"BAM": 1.7, "PLN": 4.5, "RON": 4.5, "ILS": 4.5, "MYR": 4.5, "AED": 4.5, "SAR": 4.5, "DKK": 7.5, "BRL": 7.5}
-PER_EURO |= {"CNY": 7.5, "HKD": 7.5, "NOK": 11, "SEK": 11, "CZK": 22, "ZAR": 22, "MXN": 22, "UAH": 50, "JPY": 120}
-PER_EURO |= {"ISK": 120, "INR": 120, "RSD": 120, "HUF": 400, "KRW": 1500}
-_HUNDREDTHS = {"p": "GBP", "öre": "SEK", "rp": "CHF", "c": None, "øre": None}  # None where it is of several currencies
-_WHOLES = {"$": None, "kr": None, "currency": None} | {code: code for code in PER_EURO}
-_ALIASES = {"€": "EUR", "euro": "EUR", "£": "GBP", "pence": "p", "ore": "øre"} | {
-    code.lower(): code for code in PER_EURO
-}
-_ALIASES |= dict.fromkeys(["ct", "cent", "cents", "snt", "¢", "c€"], "c")
-_MONEY = "|".join(map(re.escape, [*_HUNDREDTHS, *_WHOLES, *_ALIASES]))
+PER_EURO = WORDS["per euro"]
+_CURRENCIES = WORDS["hundredths"] | WORDS["whole money"] | {code: code for code in PER_EURO}
+_ALIASES = WORDS["money spellings"] | {code.lower(): code for code in PER_EURO}
+_MONEY = "|".join(map(re.escape, [*_CURRENCIES, *_ALIASES]))
 _PRICE = rf"(?<![a-z])({_MONEY})[ _/.]*(?:per)?[ _]*([mk]wh)"
 _TEMPERATURE = r"(?:°|º|deg\w*[ _]?|[(\[_ ]|^)([cf])(?:elsius|ahrenheit)?(?![a-z0-9])"
 
@@ -62,7 +55,7 @@ def find_unit(kind: str, text: str) -> str | None:
 
 
 def currency_of(unit: str) -> str | None:
-    return (_HUNDREDTHS | _WHOLES)[unit.split("/")[0]]
+    return _CURRENCIES[unit.split("/")[0]]
 
 
 def in_brackets(heading: str) -> str:
@@ -84,7 +77,7 @@ def conversion(kind: str, unit: str | None, currency: str | None = None) -> tupl
         return (5 / 9, -160 / 9, "°C") if unit == "°F" else (1.0, 0.0, "°C")
     if kind == "prices":
         money, energy = unit.split("/")
-        factor = (1e3 if energy == "kWh" else 1.0) / (100 if money in _HUNDREDTHS else 1)
+        factor = (1e3 if energy == "kWh" else 1.0) / (100 if money in WORDS["hundredths"] else 1)
         return factor, 0.0, f"{currency or 'currency'}/MWh"
     prefix, base = unit.lower().split("w")
     factor = _PREFIX_TO_KILO[prefix]

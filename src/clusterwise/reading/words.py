@@ -6,11 +6,9 @@ from functools import cache, lru_cache
 
 from clusterwise.files import DATA, read_yaml
 
-MISSING = {"", "-", "--", "---", "–", "—", "?", "n/a", "#n/a", "na", "n.a.", "n/e", "nan", "null", "none", "missing"}
-MISSING |= {"nd", "n/d", "k.a.", "no data", "unknown", "unavailable", "tieto puuttuu."}
-MONTHS = ["jan|ene|gen", "feb|fév", "mar|mär|mrz|mrt|maart", "apr|avr|abr", "may|mai|mei|maj|mag", "jun|juin|giu"]
-MONTHS += ["jul|juil|lug", "aug|aoû|ago", "sep|set", "oct|okt|ott", "nov", "dec|dez|dic|déc|des"]  # how they start
-MONTH = f"(?:{'|'.join(MONTHS)})[a-zé]*"
+WORDS = read_yaml(DATA / "words.yml")
+MISSING = set(WORDS["missing cells"])
+MONTH = f"(?:{'|'.join(WORDS['months'])})[a-zé]*"
 _YEAR = r"(?:19|20)\d\d"
 _DATE = re.compile(
     rf"([^\W\d]+\.?,? +)?({_YEAR}[-/.]\d\d?[-/.]\d|\d\d?[-/.] ?\d\d?[-/.] ?(\d{{4}}|\d\d(\s|,|$)))"
@@ -37,9 +35,8 @@ def cell_kind(cell: str) -> str:
 
 
 @cache
-def _patterns() -> dict[str, re.Pattern]:
-    groups = read_yaml(DATA / "words.yml")
-    return {name: re.compile(rf"\b(?:{'|'.join(words.split())})\b".replace("_", " ")) for name, words in groups.items()}
+def _pattern(group: str) -> re.Pattern:
+    return re.compile(rf"\b(?:{'|'.join(WORDS[group].split())})\b".replace("_", " "))
 
 
 @lru_cache(2**16)
@@ -58,7 +55,7 @@ def plain(text: str) -> str:
 
 def has(text: str, *groups: str) -> bool:
     """Whether a word of one of the groups is in the text."""
-    return any(_patterns()[group].search(plain(text)) for group in groups)
+    return any(_pattern(group).search(plain(text)) for group in groups)
 
 
 def only(text: str, group: str, *allowed: str) -> bool:
@@ -71,7 +68,7 @@ def only(text: str, group: str, *allowed: str) -> bool:
         return False
     rest = plain(text)
     for name in (group, *allowed, "filler"):
-        rest = _patterns()[name].sub(" ", rest)
+        rest = _pattern(name).sub(" ", rest)
     return not rest.strip()
 
 

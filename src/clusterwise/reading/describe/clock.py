@@ -11,11 +11,7 @@ from clusterwise.reading.formats.stamps import DAY, HOUR, MINUTE, read_stamps, w
 from clusterwise.reading.formats.table import Table
 from clusterwise.reading.questions import Questions
 from clusterwise.reading.recipe import Recipe, country_zones, standard_time, time_zones
-from clusterwise.reading.words import has, only
-
-_CLOCKS = {"CES?T|MES?Z": "CET", "EES?T": "EET", "WES?T|BST": "WET", "AE[DS]T": "Australia/Sydney"}
-_CLOCKS |= {"E[DPS]T": "America/New_York", "C[DPS]T": "America/Chicago", "M[DPS]T": "America/Denver"}
-_CLOCKS |= {"P[DPS]T": "America/Los_Angeles", "UTC|GMT": "UTC"}  # last, as cells with GMT and BST are London's
+from clusterwise.reading.words import WORDS, has, only
 
 
 def _stated_clock(text: str) -> str | None:
@@ -25,7 +21,8 @@ def _stated_clock(text: str) -> str | None:
     if offsets := set(re.findall(r"(?:UTC|GMT) *([-+](?:1[0-2]|0?\d))(?::?00)?(?![\d:])", text)):
         # These zones' names have the sign reversed. Several offsets are a local clock's.
         return f"Etc/GMT{-int(offsets.pop()):+}" if len(offsets) == 1 else None
-    zone = next((zone for names, zone in _CLOCKS.items() if re.search(rf"(?<![A-Z])({names})(?![A-Z+-])", text)), None)
+    zones = (zone for names, zone in WORDS["clocks"].items() if re.search(rf"(?<![A-Z])({names})(?![A-Z+-])", text))
+    zone = next(zones, None)
     return standard_time(zone) if zone and "/" in zone and not re.search(r"\b(AE|[ECMP])[DP]T\b", text) else zone
 
 

@@ -9,10 +9,9 @@ import pyarrow.compute as pc
 
 from clusterwise.reading.formats.table import Table
 from clusterwise.reading.recipe import Recipe
-from clusterwise.reading.words import MISSING
+from clusterwise.reading.words import MISSING, WORDS
 
 _SENTINELS = (-9999, -99999, -999999)
-_TRUTH = dict.fromkeys(["true", "yes", "y", "x", "ja"], "1") | dict.fromkeys(["false", "no", "n", "nein"], "0")
 
 
 def _parse(table: Table, column: str, recipe: Recipe) -> np.ndarray:
@@ -28,7 +27,7 @@ def _parse(table: Table, column: str, recipe: Recipe) -> np.ndarray:
     text = written.str.lower().str.removesuffix(table.units.get(column, "").lower())
     text = text.mask(written.str.lower().isin(MISSING | {marker.lower() for marker in recipe.missing or []}))
     if column in recipe.drivers:
-        text = text.replace(_TRUTH)
+        text = text.replace(WORDS["yes and no"])
     elif recipe.kind == "load" and (recipe.wide or recipe.id):  # a word in one feeder's cell stops no other
         text = text.where(text.str.contains(r"\d"))
     text = text.str.replace("[\\s\u202f'’€$£%*]", "", regex=True).str.replace("−", "-")

@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from clusterwise.reading.formats.table import Table
 from clusterwise.reading.questions import DOOR
 from clusterwise.reading.recipe import Recipe
-from clusterwise.reading.words import MONTHS
+from clusterwise.reading.words import WORDS
 
 HOUR, DAY = 60, 1440
 MINUTE = pd.Timedelta(minutes=1)
@@ -46,7 +46,7 @@ def _day(text: str, order: str, is_week: bool) -> date | None:
     """A month stands for its first day, and an ISO week for its Monday. Other words, such as weekdays, say nothing."""
     figures = re.findall(r"\d+", re.sub(r"^(\d{4})(\d\d)(\d\d)?$", r"\1 \2 \3", text))
     words = re.findall(r"[^\W\d]{3,}", text.lower())
-    months = [month for word in words for month, start in enumerate(MONTHS, 1) if re.match(start, word)]
+    months = [month for word in words for month, start in enumerate(WORDS["months"], 1) if re.match(start, word)]
     has_year_first = re.match(r"\D*\d{4}", text)
     if len(figures) == 3:
         order = "ymd" if has_year_first and order != "ydm" else order
