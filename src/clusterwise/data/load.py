@@ -139,10 +139,8 @@ def _weather(past: Reading, outlook: Reading | None, index: pd.DatetimeIndex, la
     """One kind of weather, with its outlook after the `last` load. Short gaps hold the value before them."""
     table = _on_index(past, index)
     if outlook:
-        ahead = _on_index(outlook, index)[index > last]
-        if ahead.shape[1] == 1:
-            ahead = pd.DataFrame(dict.fromkeys(table, ahead.iloc[:, 0]))
-        table.update(ahead)
+        ahead = _on_index(outlook, index).iloc[index > last, 0]  # one series serves all feeders
+        table.update(pd.DataFrame(dict.fromkeys(table, ahead)))
     return table.mask(short_gaps(table), table.ffill())
 
 
@@ -199,7 +197,7 @@ def read_load(source: Source, parameters: Parameters) -> Load:
                 f"({first:%Y-%m-%d} to {last:%Y-%m-%d}). Give a longer series, or none."
             )
         beside[name if name == "temperature" else _FURTHER + name] = table
-    country = given.get("country") or reading.country
+    country = given.get("country") or reading.recipe.country
     faults = regrid(faults.astype(float), step, additive=False).reindex(index) > 0
     measured = values.sum(axis=1, min_count=1)
     loads = loads.reindex(index)

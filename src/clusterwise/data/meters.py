@@ -88,10 +88,6 @@ def _write_partition(flows: dict[str, pd.DataFrame], path: Path) -> None:
             table.to_parquet(partial_file, use_dictionary=False, write_statistics=False)
 
 
-def _apply(function: Callable[[IntervalData], Any], path: Path) -> Any:
-    return function(_read_partition(path))
-
-
 @dataclass
 class Meters:
     """Cleaned meter readings in a folder of partitions. `layout` is what is stored beside them."""
@@ -144,7 +140,7 @@ class Meters:
         # Workers have another working directory.
         paths = [self.folder.absolute() / name for name in self.layout["parts"]]
         large = len(self.customers) * self.layout["count"] > LARGE_VALUES
-        return each(partial(_apply, function), paths, self.scheduler, large)
+        return each(lambda path: function(_read_partition(path)), paths, self.scheduler, large)
 
     def select(self, customers: Iterable[str] | None = None) -> IntervalData:
         """The `readings`, `exports` and `generation` of some meters, or of all, in memory."""
@@ -269,7 +265,7 @@ def store_meters(source: Source, parameters: Parameters, folder: Path) -> tuple[
     facts = pd.DataFrame([own for _, own in cleaned])  # of the whole input, with nothing cut or filled in
     layout = {
         "name": source.name,
-        "settings": {"country": stored[0][1].country} | source.settings,
+        "settings": {"country": stored[0][1].recipe.country} | source.settings,
         "start": index[0].isoformat(),
         "timezone": str(zone),
         "step": step,

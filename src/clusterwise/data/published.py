@@ -1,6 +1,7 @@
 """Catalogue data sets that need more than a layout to become tables."""
 
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -72,20 +73,16 @@ def swiss_heating(files: list[Path]) -> pd.DataFrame:
     return _r_object(files[0])[["VID", "heating_type"]].dropna().astype(str)
 
 
-def _monthly(path: Path, start: str) -> pd.DataFrame:
-    array = _r_object(path, constructor_dict={})
+def _monthly(files: list[Path], start: str) -> pd.DataFrame:
+    array = _r_object(files[0], constructor_dict={})
     names = pd.Series(array.coords["dim_1"].to_numpy())
     names = names.mask(names.duplicated(keep=False), names + "_" + (names.index + 1).astype(str))
     table = pd.DataFrame(array.to_numpy().astype(float), columns=names)
     return table.assign(month=pd.date_range(start, periods=len(table), freq="MS"))
 
 
-def hospital_sales(files: list[Path]) -> pd.DataFrame:
-    return _monthly(files[0], "2000-01")
-
-
-def carparts_sales(files: list[Path]) -> pd.DataFrame:
-    return _monthly(files[0], "1998-01")
+hospital_sales = partial(_monthly, start="2000-01")
+carparts_sales = partial(_monthly, start="1998-01")
 
 
 def orange_juice_sales(files: list[Path]) -> pd.DataFrame:

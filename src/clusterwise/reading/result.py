@@ -34,10 +34,6 @@ class Reading:
     dated_by: str = "start"  # whether the file names a period of sales by its "start" or its "end"
 
     @property
-    def country(self) -> str | None:
-        return self.recipe.country
-
-    @property
     def includes_vat(self) -> bool:
         return bool(self.recipe.includes_vat)
 
@@ -45,7 +41,7 @@ class Reading:
         """How the files were understood, for people."""
         index = self.frame.index
         recipe = self.recipe
-        columns = _some([*recipe.parts.values(), *(recipe.id or []), *(recipe.value or []), *(recipe.export or [])])
+        columns = _some([*recipe.parts.values(), *(recipe.id or []), *recipe.columns])
         facts = {"files": f"{len(self.files)}", "layout": recipe.layout, "columns": columns}
         if recipe.ignore:
             facts["left out"] = _some(recipe.ignore)

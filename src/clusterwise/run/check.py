@@ -31,8 +31,8 @@ def _facts(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:
         read = read_input(kind, given | {"scheduler": None}, Path(folder))
         own = _meter_facts(read.meters, given.get("meters_labels")) if read.meters else {}
     reading = read.reading
-    frame = read.reading.frame
-    recipe = read.reading.recipe
+    frame = reading.frame
+    recipe = reading.recipe
     zone = getattr(frame.index, "tz", None)
     first = frame.index[0]
     if kind == "sales":
@@ -52,7 +52,7 @@ def _facts(kind: str, given: dict[str, Any]) -> tuple[Reading, Facts]:
     if kind == "prices":
         own["includes_vat"] = reading.includes_vat
     facts = {"first_start": first.isoformat(), "step_minutes": reading.file_step or None, "unit": reading.unit}
-    facts |= {"timezone": zone and str(zone), "country": reading.country, "missing": reading.missing}
+    facts |= {"timezone": zone and str(zone), "country": recipe.country, "missing": reading.missing}
     return reading, facts | own | {"layout": recipe.layout, "notes": reading.notes, "recipe": recipe.keys()}
 
 
