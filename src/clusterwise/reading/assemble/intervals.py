@@ -70,9 +70,8 @@ def on_steps(stamps: np.ndarray) -> np.ndarray:
     """Loggers stamp their quarter-hours or hours a minute or two late."""
     nearest = (stamps + 7) // 15 * 15
     distance = np.abs(np.diff(stamps[:1000]))
-    return (
-        nearest if (distance % 5).any() and np.median(distance) > 12 and np.abs(stamps - nearest).max() <= 2 else stamps
-    )
+    are_late = (distance % 5).any() and np.median(distance) > 12 and np.abs(stamps - nearest).max() <= 2
+    return nearest if are_late else stamps
 
 
 def without_false_changes(energy: Intervals) -> np.ndarray:

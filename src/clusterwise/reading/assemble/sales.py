@@ -97,7 +97,7 @@ def _frequency(rows: pd.DataFrame, recipe: Recipe, period: str, table: Table) ->
 def _once(rows: pd.DataFrame, files: list[Records], names: pd.Index, questions: Questions) -> pd.DataFrame:
     """Leave out what overlapping exports, or repeated rows of weeks or months, would count twice."""
     recipe = files[0].recipe
-    when = "date" if files[0].recipe.period == "day" else "period"
+    when = "date" if recipe.period == "day" else "period"
     is_alone = recipe.period == "day" and len(files) == 1
     if recipe.repeats == "add" or recipe.sum_over or recipe.count and when == "period" or is_alone:
         return rows
@@ -158,9 +158,8 @@ def _low_periods(frame: pd.DataFrame, recipe: Recipe, place: object, questions: 
     spread = (earlier - earlier.median()).abs().median()
     is_low = last < min(0.7 * earlier.min(), earlier.median() - 5 * spread) and recipe.period != "day"
     if recipe.last is None and len(earlier) > 4 and (is_low or last == 0 < earlier.min()):
-        cause = (
-            f"{totals.index[-count]} has {last / earlier.median():.0%} of the usual sales. Is it covered only in part?"
-        )
+        share = last / earlier.median()
+        cause = f"{totals.index[-count]} has {share:.0%} of the usual sales. Is it covered only in part?"
         questions.ask(place, cause, {"last": "part"}, {"last": "whole"})
     return list(totals.index[-count:]) if recipe.last == "part" else []
 

@@ -98,9 +98,8 @@ def _seeming_stamps(table: Table, recipe: Recipe, times: pd.DatetimeIndex, quest
         return "end"
     is_whole = own_first == 0 and (recipe.kind != "meters" or own_last == DAY - step and last != 0)
     is_market_day = recipe.kind == "prices" and not (recipe.clock and own_first == step)
-    one_edge = (
-        step in (first, own_first) or last == 0 or first == step / 2 == DAY - last
-    ) and recipe.kind != "temperature"
+    is_at_an_edge = step in (first, own_first) or last == 0 or first == step / 2 == DAY - last
+    one_edge = is_at_an_edge and recipe.kind != "temperature"
     if (both_edges or one_edge) and not (step > HOUR or first == 0 or is_whole or is_market_day):
         cause = f"stamps from {local[0]:%H:%M} to {local[1]:%H:%M} could start or end intervals, or be their middles."
         questions.ask(table, cause, {"stamps": "end"}, {"stamps": "start"}, {"stamps": "middle"})

@@ -74,10 +74,8 @@ def _currency(table: Table, recipe: Recipe, questions: Questions) -> str | None:
     setting = recipe.unit and currency_of(parse_unit("prices", recipe.unit))
     named = list(dict.fromkeys(filter(None, [*in_file, currency_of(unit), setting])))
     if len(named) > 1 and not recipe.doubts:
-        cause = (
-            f"the file and the settings name both {' and '.join(named)}. Nothing is converted. Which are the prices in?"
-        )
-        questions.ask(table, cause, *({"currency": code} for code in named))
+        cause = f"the file and the settings name both {' and '.join(named)}. Nothing is converted."
+        questions.ask(table, f"{cause} Which are the prices in?", *({"currency": code} for code in named))
     elif not named and unit.startswith("$"):
         questions.notes.append("Took $ for USD; `currency` in prices_format names another dollar.")
         return "USD"

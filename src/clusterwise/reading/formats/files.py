@@ -73,10 +73,8 @@ def _frame(path: Path, frame: pd.DataFrame) -> Table:
     if frame.index.name or not pd.api.types.is_integer_dtype(frame.index):
         names = [str(name or f"index {level}") for level, name in enumerate(frame.index.names)]
         cells = cells.drop(columns=names, errors="ignore").reset_index(names=names)
-    if cells.columns.has_duplicates:
-        raise InputError(
-            f"{path}: two columns are called {cells.columns[cells.columns.duplicated()][0]!r}. Rename one."
-        )
+    if repeated := list(cells.columns[cells.columns.duplicated()]):
+        raise InputError(f"{path}: two columns are called {repeated[0]!r}. Rename one.")
     cells = cells.astype({name: str for name, dtype in cells.dtypes.items() if pd.api.types.is_object_dtype(dtype)})
     # Hive-style partitions keep a column in the folder's name.
     for key, _, value in (part.partition("=") for part in path.parent.parts):

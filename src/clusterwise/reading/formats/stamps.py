@@ -144,11 +144,9 @@ def _parse(text: pd.Series, recipe: Recipe) -> Stamps:
     stamps = Stamps(days(dates, recipe.dates, recipe.swapped))
     if recipe.kind != "sales":  # a sale belongs to the day on its own clock
         stamps = _at(stamps.times, times_of_day(times.mask(times == "", "0:00")))
-    return (
-        stamps
-        if ends is None
-        else Stamps(stamps.times, ((_parse(ends, recipe).times - stamps.times) / MINUTE).to_numpy())
-    )
+    if ends is not None:
+        stamps.length = ((_parse(ends, recipe).times - stamps.times) / MINUTE).to_numpy()
+    return stamps
 
 
 def written(table: Table, recipe: Recipe, part: str) -> tuple[np.ndarray, pd.Series]:
@@ -163,12 +161,9 @@ def written(table: Table, recipe: Recipe, part: str) -> tuple[np.ndarray, pd.Ser
 def _require(table: Table, recipe: Recipe, part: str, valid: np.ndarray, what: str) -> None:
     if not valid.all():
         codes, texts = written(table, recipe, part)
-        row = (
-            table.cells.index[valid.argmin() * len(table.cells) // len(valid)]
-            if part in recipe.parts
-            else recipe.header
-        )
-        table.refuse(f"{texts.iloc[codes[valid.argmin()]]!r} is not {what} {DOOR}", row, recipe.parts.get(part))
+        first = valid.argmin()
+        row = table.cells.index[first * len(table.cells) // len(valid)] if part in recipe.parts else recipe.header
+        table.refuse(f"{texts.iloc[codes[first]]!r} is not {what} {DOOR}", row, recipe.parts.get(part))
 
 
 def _dates(table: Table, recipe: Recipe) -> Stamps:
@@ -196,13 +191,11 @@ def _joined(table: Table, recipe: Recipe) -> Stamps:
     codes, text = written(table, recipe, "hour")
     hours = times_of_day(text).iloc[codes]
     if recipe.periods:
-        _require(
-            table, recipe, "hour", (hours["number"] * recipe.periods <= DAY + HOUR).to_numpy(), "a period's number."
-        )
+        is_valid = (hours["number"] * recipe.periods <= DAY + HOUR).to_numpy()
+        _require(table, recipe, "hour", is_valid, "a period's number.")
         number = hours["number"].to_numpy(int) + (hours["number"].min() == 0)
-        stamps = Stamps(
-            stamps.times + (number - 1) * recipe.periods * MINUTE, np.full(len(codes), recipe.periods), number
-        )
+        starts = stamps.times + (number - 1) * recipe.periods * MINUTE
+        stamps = Stamps(starts, np.full(len(codes), recipe.periods), number)
     else:
         stamps = _at(stamps.times, hours)
         _require(table, recipe, "hour", stamps.times.notna(), "a time of day. Write 14 or 14:30.")
