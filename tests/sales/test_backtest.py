@@ -56,7 +56,7 @@ def test_a_blend_that_is_handed_on_gives_the_same_holdout_without_fitting_again(
     assert np.array_equal(received.forecasts(SalesTable(table.frame, 3).at(37)), expected)
     fresh = SalesTable(table.frame, 3)
     received.recall(fresh, said)
-    monkeypatch.delattr("clusterwise.sales.baseline.baseline")  # every member's work begins with it
+    monkeypatch.delattr("clusterwise.sales.baseline.Decomposition")  # every member's work begins with it
     assert np.array_equal(received.forecasts(fresh.at(37)), expected)
 
 

@@ -4,8 +4,7 @@ import pytest
 
 from clusterwise import InputError
 from clusterwise.sales import simple
-from clusterwise.sales.baseline import WithLift
-from clusterwise.sales.drivers import driver_effects
+from clusterwise.sales.baseline import WithLift, driver_effects
 from clusterwise.sales.history import SalesTable
 from tests.planted import read_as
 from tests.sales.model import promoted, weekly
@@ -53,6 +52,10 @@ def test_a_driver_that_never_varied_has_no_effect():
     history = SalesTable(frame, 1, {"display": weekly([0] * 30 + [1])}).at(30)
     assert np.isnan(driver_effects(history).at["display", "effect"])
     assert WithLift(simple.naive)(history).item() == pytest.approx(129, rel=0.01)
+
+
+def test_a_table_without_drivers_has_no_effects():
+    assert driver_effects(SalesTable(weekly(np.arange(30)), 1).at(30)).empty
 
 
 def read_shop(tmp_path, drivers, planned=0, form=None):

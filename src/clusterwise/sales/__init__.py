@@ -11,9 +11,8 @@ __getattr__, __dir__, _lazy_names = lazy_loader.attach(
     __name__,
     submod_attrs={
         "backtest": ["Backtest"],
+        "baseline": ["driver_effects", "event_effects"],
         "blend": ["Blend"],
-        "drivers": ["driver_effects"],
-        "events": ["event_effects"],
         "history": ["History", "SalesTable"],
         "intervals": ["order_levels", "product_forecasts", "total_forecasts"],
         "paper": ["NetworkPerCluster"],

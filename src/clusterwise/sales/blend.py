@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, clone
 
 from clusterwise.errors import InputError
 from clusterwise.sales.arrays import column_means, ratio, zero_filled
-from clusterwise.sales.baseline import WithLift, baseline
+from clusterwise.sales.baseline import Decomposition, WithLift
 from clusterwise.sales.history import Forecaster, History, SalesTable
 from clusterwise.sales.pooled import pooled_drift, pooled_regression, pooled_smoothing
 from clusterwise.sales.seasons import candidates, product_clusters
@@ -39,7 +39,7 @@ def validation_windows(history: History) -> list[range]:
 
 def _typical_change(history: History) -> np.ndarray:
     """The unit in which products' errors are compared: the mean change over a period and over a year."""
-    history = history.once(baseline)
+    history = history.once(Decomposition).baseline
     recent = history.values[-3 * history.season :]
     short = column_means(np.abs(np.diff(recent, axis=0)))
     yearly = column_means(np.abs(recent[history.season :] - recent[: -history.season]), np.nan)
@@ -89,11 +89,13 @@ class Blend(BaseEstimator):
 
     def clusterings(self, history: History) -> pd.DataFrame:
         """Each clusterer's `fit`, its validity and its error in validation, and whether it is the one `chosen`."""
-        return history.once(baseline).once(candidates, tuple(self.clusterers))
+        return history.once(Decomposition).baseline.once(candidates, tuple(self.clusterers))
 
     def clusters(self, history: History) -> pd.Series:
         """Each product's cluster in the chosen clustering, counted from 1."""
-        return pd.Series(product_clusters(history.once(baseline), tuple(self.clusterers)) + 1, history.products)
+        return pd.Series(
+            product_clusters(history.once(Decomposition).baseline, tuple(self.clusterers)) + 1, history.products
+        )
 
     def validation_forecasts(self, history: History) -> pd.DataFrame:
         """What each member (a column) said at the validation origins, for `recall` in another notebook."""
@@ -114,7 +116,7 @@ class Blend(BaseEstimator):
         """Members by horizon by products. Two kinds of product defeat every level, and follow a plain rule instead."""
         forecasts = np.array([history.once(member) for member in self.members.values()])
         forecasts[..., history.discontinued] = 0
-        if (is_seasonal := history.once(baseline).sold_in_season_only).any():
+        if (is_seasonal := history.once(Decomposition).baseline.sold_in_season_only).any():
             forecasts = np.where(is_seasonal, history.once(WithLift(last_years)), forecasts)
         return forecasts.clip(0)
 

@@ -1,28 +1,15 @@
 """The effects of prices and promotions."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from clusterwise.sales.arrays import centred_window, counts, ratio, weighted_means, zero_filled
 from clusterwise.sales.history import History
-from clusterwise.sales.weekdays import without_weekdays
 
 _LEVEL_WINDOW = 25  # periods; a shorter level would follow the promotions themselves
 _ITERATIONS = 4
 _LARGEST_LOG_LIFT = 4.0  # a factor of 55, past which a price is more likely mistyped than real
-
-
-@dataclass
-class Regression:
-    """log y = level + Σ β x for each product, where the level moves slowly and the β are drawn towards their mean."""
-
-    slopes: np.ndarray  # products by inputs
-    common: np.ndarray
-    standard_errors: np.ndarray  # of `common`; NaN for an input that never varied
-    lift: np.ndarray  # exp Σ β (x − mean x), up to the horizon
 
 
 def _lift(inputs: list[np.ndarray], slopes: np.ndarray) -> np.ndarray:
@@ -47,13 +34,15 @@ def _working_residuals(history: History, lift: np.ndarray) -> np.ndarray:
     return zero_filled(_variation(history, residuals))
 
 
-def _regress(history: History, inputs: list[np.ndarray], prior_sd: np.ndarray) -> Regression:
-    """A random-coefficients model (Swamy, 1970), fitted by Fisher scoring.
+def _regress(history: History, inputs: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The slopes β as products by inputs, their means, and the standard errors of those means.
 
-    `inputs` are periods by products. `prior_sd` is a plausible size for each slope.
+    log y = level + Σ β x for each product, where the level moves slowly and the β are drawn towards their mean.
+    That is a random-coefficients model (Swamy, 1970), and it is fitted by Fisher scoring.
     """
-    centred = [x - x[: len(history)].mean(axis=0) for x in inputs]
-    past = [x[: len(history)] for x in centred]
+    past = [x[: len(history)] for x in inputs]
+    # A plausible size for each slope: a driver's usual swing may well move sales by half.
+    prior_sd = np.array([0.5 / swing if swing > 1e-9 else 1e-6 for swing in map(np.std, past)])
     varying = [_variation(history, x) for x in past]
     known = ~np.isnan(history.values) & (history.values > 0).any(axis=0)
     gram = np.array([[np.einsum("tp,tp->p", known, a * b) for a in varying] for b in varying]).T
@@ -77,8 +66,8 @@ def _regress(history: History, inputs: list[np.ndarray], prior_sd: np.ndarray) -
     # Products share their promotions and their shocks, so the standard errors are clustered by period.
     by_period = sum((x * residuals / noise) @ borrowed[:, :, k] for k, x in enumerate(varying))
     standard_errors = np.linalg.norm(by_period @ covariance, axis=0)
-    standard_errors[np.einsum("paa->a", gram) < 1e-12] = np.nan
-    return Regression(slopes, common, standard_errors, _lift(centred, slopes))
+    standard_errors[np.einsum("paa->a", gram) < 1e-12] = np.nan  # an input that never varied
+    return slopes, common, standard_errors
 
 
 def _is_price(history: History, name: str) -> bool:
@@ -95,27 +84,16 @@ def driver_inputs(history: History) -> dict[str, np.ndarray]:
     return inputs
 
 
-def driver_regression(history: History) -> Regression:
-    drivers = list(history.once(driver_inputs).values())
-    spreads = [np.std(x[: len(history)] - x[: len(history)].mean(axis=0)) for x in drivers]
-    # A driver's usual swing may well move sales by half.
-    prior_sd = np.array([0.5 / spread if spread > 1e-9 else 1e-6 for spread in spreads])
-    return _regress(without_weekdays(history)[0], drivers, prior_sd)
+def fit_drivers(history: History) -> tuple[np.ndarray, pd.DataFrame]:
+    """The factor exp Σ β (x − mean x) by which the drivers multiply sales, up to the horizon, and their effects."""
+    inputs = [x - x[: len(history)].mean(axis=0) for x in driver_inputs(history).values()]
+    slopes, common, standard_errors = _regress(history, inputs)
+    return _lift(inputs, slopes), _effects(history, slopes, common, standard_errors)
 
 
-def without_drivers(history: History) -> tuple[History, np.ndarray]:
-    """The history with every weekday alike and every driver at its mean, and the factors taken out."""
-    adjusted, factors = without_weekdays(history)
-    if not history.drivers:
-        return adjusted, factors
-    lift = history.once(driver_regression).lift
-    return adjusted.divided(lift), factors * lift
-
-
-def driver_effects(history: History) -> pd.DataFrame:
-    """The % by which each driver moves a typical product's sales, with a 95 % interval and the products' range."""
-    regression = history.once(driver_regression)
-    margins = stats.t.ppf(0.975, max(1, len(history) // 2)) * regression.standard_errors
+def _effects(history: History, slopes: np.ndarray, common: np.ndarray, standard_errors: np.ndarray) -> pd.DataFrame:
+    """The slopes, products by drivers, and their means, as the % by which a plain change moves sales."""
+    margins = stats.t.ppf(0.975, max(1, len(history) // 2)) * standard_errors
     rows = {}
     for number, (name, values) in enumerate(history.drivers.items()):
         past = values[: len(history)]
@@ -126,12 +104,12 @@ def driver_effects(history: History) -> pd.DataFrame:
         else:
             step = 10 ** np.floor(np.log10(np.ptp(past) or 1))
             change = f"{step:g} higher"
-        common = regression.common[number]
+        mean = common[number]
         margin = margins[number]
-        low, high = np.quantile(regression.slopes[:, number], [0.1, 0.9])
-        slopes = {"effect": common, "lower": common - margin, "upper": common + margin, "p10": low, "p90": high}
+        low, high = np.quantile(slopes[:, number], [0.1, 0.9])
+        estimates = {"effect": mean, "lower": mean - margin, "upper": mean + margin, "p10": low, "p90": high}
         rows[name] = {"change": change}
         if np.isfinite(margin):
-            rows[name] |= {column: 100 * np.expm1(step * slope) for column, slope in slopes.items()}
+            rows[name] |= {column: 100 * np.expm1(step * slope) for column, slope in estimates.items()}
     table = pd.DataFrame.from_dict(rows, orient="index")
     return table.reindex(columns=["change", "effect", "lower", "upper", "p10", "p90"]).rename_axis("driver")

@@ -6,7 +6,6 @@ from scipy import stats
 
 from clusterwise.sales.arrays import column_means, credible_ratio, dispersion, distances, ratio, weighted_means
 from clusterwise.sales.calendar import PAYDAY
-from clusterwise.sales.drivers import without_drivers
 from clusterwise.sales.history import History
 
 _EVENT_PRIOR = 10  # an event may well move sales by a third
@@ -34,12 +33,16 @@ def _common_effects(history: History, expected: np.ndarray, is_ordinary: np.ndar
     return above, float(column_means(above[is_ordinary] ** 2, 1)) + 1e-6
 
 
-def event_factors(history: History) -> np.ndarray:
-    """The product of all events' factors, up to the horizon. Each is fitted to what the earlier ones have left."""
+def fit_events(history: History) -> tuple[np.ndarray, pd.DataFrame]:
+    """The product of all events' factors, up to the horizon, and their effects on all sales together.
+
+    Each factor is fitted to what the earlier ones have left.
+    """
     shares, expected, is_ordinary = _without_events(history)
+    above, shock = _common_effects(history, expected, is_ordinary)
+    effects = _effects(shares[: len(history)], above, shock, is_ordinary.sum())
     if shares.empty:
-        return np.ones((len(history.periods), 1))
-    _, shock = _common_effects(history, expected, is_ordinary)
+        return np.ones((len(history.periods), 1)), effects
     unit = dispersion(history.values[is_ordinary], expected[is_ordinary])
     factors = np.ones((len(history.periods), len(history.columns)))
     for share in shares.to_numpy().T:
@@ -60,19 +63,16 @@ def event_factors(history: History) -> np.ndarray:
         spread = (excess.sum() + 0.01) / ((due**2 / (due + _EVENT_PRIOR) ** 2).sum() + 1)
         factor = common * credible_ratio(sold, due, 1 / np.clip(spread, 0.002, 1))
         factors[share != 0] += base[share != 0] * share[share != 0, None] * (factor - 1)
-    return factors.clip(0 if history.table.period == "day" else 0.1)
+    return factors.clip(0 if history.table.period == "day" else 0.1), effects
 
 
-def event_effects(history: History) -> pd.DataFrame:
-    """The % by which all sales during each event lay above the ordinary periods nearby, with a 95 % interval."""
-    history, _ = without_drivers(history)
-    shares, expected, is_ordinary = _without_events(history)
-    above, shock = _common_effects(history, expected, is_ordinary)
-    x = shares[: len(history)].mul(~np.isnan(above), axis=0)
+def _effects(shares: pd.DataFrame, above: np.ndarray, shock: float, ordinary_periods: int) -> pd.DataFrame:
+    """The regression of `above` on each event's shares, in %."""
+    x = shares.mul(~np.isnan(above), axis=0)
     times = ((x > 0) & ~(x.shift() > 0)).sum()
     effect = x.T @ np.nan_to_num(above) / (x**2).sum()
     # The days of one occasion err together, so each occasion counts once.
     information = np.minimum((x**2).sum(), times)
-    margin = stats.t.ppf(0.975, max(1, is_ordinary.sum() // 2)) * np.sqrt(shock / information)
+    margin = stats.t.ppf(0.975, max(1, ordinary_periods // 2)) * np.sqrt(shock / information)
     table = 100 * pd.DataFrame({"effect": effect, "lower": effect - margin, "upper": effect + margin}).clip(lower=-1)
     return table.assign(times=times).dropna().rename_axis("event")

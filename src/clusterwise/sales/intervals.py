@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse, stats
 
 from clusterwise.sales.arrays import column_means, counts, ratio, recent_means, since_first_sale
-from clusterwise.sales.baseline import lift
+from clusterwise.sales.baseline import Decomposition
 from clusterwise.sales.blend import Blend
 from clusterwise.sales.history import History, is_intermittent
 from clusterwise.scores import conformal_width
@@ -112,7 +112,9 @@ def _forecasts(blend: Blend, history: History) -> tuple[Forecast, list[Forecast]
 
     def described(at: History, point: np.ndarray, actual: np.ndarray) -> Forecast:
         first = max(0, len(at) - _MEMORY)
-        return Forecast(at, at.values[first:], at.once(lift)[first:], blend.forecasts(at), weights, point, actual)
+        return Forecast(
+            at, at.values[first:], at.once(Decomposition).lift[first:], blend.forecasts(at), weights, point, actual
+        )
 
     now = described(history, history.once(blend), history.table.actual(history.origin))
     return now, [described(*window) for window in blend.cross_validated(history)]

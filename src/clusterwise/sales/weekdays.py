@@ -1,7 +1,5 @@
 """What only daily sales have: a pattern through the week, and days on which the shop is closed."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from clusterwise.sales.arrays import credible_ratio, dispersion, distances, ratio, zero_filled
@@ -22,7 +20,7 @@ def without_closures(sales: np.ndarray) -> np.ndarray:
     return np.where((following - previous > too_long) & (following < len(sales)), np.nan, sales)
 
 
-def _weekday_factors(history: History) -> np.ndarray:
+def weekday_factors(history: History) -> np.ndarray:
     """Each day's sales against its week's mean, up to the horizon: all products' pattern, refined by each one's own."""
     is_special = history.event_shares.filter([DAY_OFF, DAY_BEFORE]).any(axis=1).to_numpy()[:, None]
     sales = np.where(is_special[: len(history)], np.nan, history.values.clip(0))
@@ -44,12 +42,3 @@ def _weekday_factors(history: History) -> np.ndarray:
     # A holiday's effect is the same on any working day.
     factors = np.where(is_special & (history.periods.day_of_week < 5)[:, None] & (factors > 0), 1, factors)
     return factors * ~history.event_shares.filter(regex="(?i)^closed$").any(axis=1).to_numpy()[:, None]
-
-
-def without_weekdays(history: History) -> tuple[History, np.ndarray]:
-    """The history with every weekday alike and no figure where the shop was closed, and the factors taken out."""
-    if history.table.period != "day":
-        return history, np.ones((len(history.periods), 1))
-    history = replace(history, values=without_closures(history.values))
-    factors = _weekday_factors(history)
-    return history.divided(factors), factors
