@@ -24,9 +24,8 @@ class Backtest:
         holdout = len(table) - self.leads
         self.mase_lag = self._lag(holdout)
         earliest = max(table.fewest, len(table) // 3)
-        wanted = np.clip(
-            3000 // table.values.shape[1], _ORIGINS, _MOST_DAILY_ORIGINS if table.period == "day" else _ORIGINS
-        )
+        most = _MOST_DAILY_ORIGINS if table.period == "day" else _ORIGINS
+        wanted = np.clip(3000 // table.values.shape[1], _ORIGINS, most)
         origins = range(holdout, earliest - 1, -self.leads)[:wanted] if self.leads > 0 else []
         self.windows = {
             table.dates[origin]: range(origin, origin + self.leads)

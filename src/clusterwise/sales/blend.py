@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from sklearn.base import BaseEstimator, clone
 
 from clusterwise.errors import InputError
-from clusterwise.sales.arrays import column_means, ratio, zero_filled
+from clusterwise.sales.arrays import column_means, counts, ratio, zero_filled
 from clusterwise.sales.baseline import Decomposition, WithLift
 from clusterwise.sales.history import Forecaster, History, SalesTable
 from clusterwise.sales.pooled import pooled_drift, pooled_regression, pooled_smoothing
@@ -120,28 +120,27 @@ class Blend(BaseEstimator):
             forecasts = np.where(is_seasonal, history.once(WithLift(last_years)), forecasts)
         return forecasts.clip(0)
 
-    def _error_products(self, history: History, window: range) -> np.ndarray:
-        """For each of the table's products, the mean product of every two members' scaled errors in the window."""
-        earlier = history.table.at(window.start)
-        actual = history.table.actual(window.start, window.stop)
-        errors = ratio(self.forecasts(earlier) - actual, earlier.once(_typical_change), np.nan)
-        count = (~np.isnan(errors[0])).sum(axis=0)
-        errors = zero_filled(errors)
-        products = np.full((history.table.values.shape[1], len(errors), len(errors)), np.nan)
-        products[earlier.columns] = ratio(np.einsum("ahp,bhp->pab", errors, errors), count[:, None, None], np.nan)
-        return products
+    def _validation(self, history: History) -> np.ndarray:
+        """The mean product of every two members' scaled errors, for each window and each of the table's products."""
+        table = history.table
+        windows = validation_windows(history)
+        validation = np.full((len(windows), table.values.shape[1], len(self.members), len(self.members)), np.nan)
+        for products, window in zip(validation, windows, strict=True):
+            earlier = table.at(window.start)
+            actual = table.actual(window.start, window.stop)
+            errors = ratio(self.forecasts(earlier) - actual, earlier.once(_typical_change), np.nan)
+            count = counts(errors[0])[:, None, None]
+            errors = zero_filled(errors)
+            products[earlier.columns] = ratio(np.einsum("ahp,bhp->pab", errors, errors), count, np.nan)
+        return validation
 
-    def _validation(self, history: History) -> list[np.ndarray]:
-        return [self._error_products(history, window) for window in validation_windows(history)]
-
-    def _common_weights(self, validation: Sequence[np.ndarray]) -> np.ndarray:
+    def _common_weights(self, validation: np.ndarray) -> np.ndarray:
         """Minimise the mean of log(1 + RMS error), which no single product can dominate."""
         shares = np.array([self.shares.get(name, np.mean(list(self.shares.values()))) for name in self.members])
         shares = shares / shares.sum()
-        scored = [products[~np.isnan(products[:, 0, 0])] for products in validation]
-        if not sum(map(len, scored)):
+        products = validation[~np.isnan(validation[..., 0, 0])]
+        if not len(products):
             return shares
-        products = np.concatenate(scored)
         pull = self.pull + 1 / len(products)
 
         def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -155,12 +154,11 @@ class Blend(BaseEstimator):
         bounds = [(_SMALLEST_WEIGHT, 1)] * len(shares)
         return minimize(loss_and_gradient, shares, jac=True, bounds=bounds, constraints=whole, tol=1e-10).x
 
-    def _weights(self, history: History, validation: Sequence[np.ndarray]) -> np.ndarray:
-        weights = np.tile(self._common_weights(validation), (len(history.columns), 1))
-        if validation:
-            squares = np.array([np.einsum("paa->pa", products[history.columns]) for products in validation])
-            rms = np.sqrt(squares) + 0.05  # the offset keeps one lucky, exact forecast from taking all the weight
-            weights /= np.exp(column_means(np.log(rms**3)))  # the geometric mean over the windows
+    def _weights(self, history: History, validation: np.ndarray) -> np.ndarray:
+        squares = np.einsum("wpaa->wpa", validation).take(history.columns, axis=1)
+        rms = np.sqrt(squares) + 0.05  # the offset keeps one lucky, exact forecast from taking all the weight
+        cubes = np.exp(column_means(np.log(rms**3)))  # the geometric mean over the windows, or 1 without any
+        weights = self._common_weights(validation) / cubes
         return (weights / weights.sum(axis=1, keepdims=True)).T
 
     def weights(self, history: History) -> np.ndarray:
@@ -175,6 +173,6 @@ class Blend(BaseEstimator):
         validation = history.once(self._validation)
         for number, window in enumerate(validation_windows(history)):
             earlier = history.table.at(window.start)
-            weights = self._weights(earlier, validation[:number] + validation[number + 1 :])
+            weights = self._weights(earlier, np.delete(validation, number, axis=0))
             forecast = np.einsum("mp,mhp->hp", weights, self.forecasts(earlier))
             yield earlier, forecast, history.table.actual(window.start, window.stop)

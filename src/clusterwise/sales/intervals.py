@@ -17,6 +17,7 @@ LEVELS = (80, 90)
 _ENOUGH_FORECASTS = 30  # series times origins. One forecast's leads err together, so they do not count apart
 _PLENTY_OF_SCORES = 5000
 _MEMORY = 360  # periods
+_LONGEST_SEASON = 56  # days look back over eight weeks, in place of a year
 _CORRELATION = 0.3  # between one forecast's errors at two leads, before calibration
 
 
@@ -47,9 +48,8 @@ class Forecast:
         return Forecast(self.history, past, total_lift, members, self.weights, self.point @ groups, actual)
 
     def intermittent(self) -> np.ndarray:
-        return is_intermittent(
-            np.where(self.lift[: len(self.past)] > 0, self.past, np.nan), min(self.history.season, 56)
-        )
+        when_open = np.where(self.lift[: len(self.past)] > 0, self.past, np.nan)
+        return is_intermittent(when_open, min(self.history.season, _LONGEST_SEASON))
 
     def roots(self, cover: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each sum of `cover` periods: the forecast's square root, one scale above it, and the actual's score."""
@@ -68,7 +68,7 @@ class Forecast:
         series' changes over one period and over a year. It is larger for a high forecast, where the members disagree,
         and where there are few figures. The constants are set by the interval score on validation data.
         """
-        season = min(self.history.season, 56)  # days look back over eight weeks, in place of a year
+        season = min(self.history.season, _LONGEST_SEASON)
         past_lift, future_lift = np.split(self.lift, [len(self.past)])
         sales = ratio(since_first_sale(self.past), np.where(past_lift > 0.2, past_lift, 0), np.nan)
         size = column_means(np.abs(sales[-season:]))
@@ -79,9 +79,8 @@ class Forecast:
         variance += (1.2 * np.tensordot(self.weights, np.abs(self.members - self.point), 1)) ** 2
         # A product that has never sold may yet sell, though hardly more than the smallest sale in the table.
         smallest_sale = self.past[self.past > 0].min() if (self.past > 0).any() else 1
-        scales = np.where(variance > (1e-3 * smallest_sale) ** 2, np.sqrt(variance), 0.15 * smallest_sale) * (
-            future_lift > 0
-        )
+        scales = np.where(variance > (1e-3 * smallest_sale) ** 2, np.sqrt(variance), 0.15 * smallest_sale)
+        scales = np.where(future_lift > 0, scales, 0)  # a closed shop surely sells nothing
         return scales * stats.t.ppf(0.95, (counts(sales) - 1).clip(2)) / stats.norm.ppf(0.95)
 
 

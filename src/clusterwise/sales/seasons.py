@@ -79,6 +79,15 @@ def _bell(distance: np.ndarray, width: float) -> np.ndarray:
     return np.exp(-0.5 * (distance / width) ** 2)
 
 
+def _wave_and_peaks(pattern: Effects) -> list[Effects]:
+    """A pattern of weeks, split into a slow wave and the peaks of single weeks, which are noisier."""
+    bell = _bell(np.minimum(distances(52), 52 - distances(52)), _WEEKS_SMOOTHED)
+    precision = 1 / pattern.variances
+    total = bell @ precision
+    wave = Effects(bell @ (precision * pattern.values) / total, bell**2 @ precision / total**2)
+    return [wave, Effects(pattern.values - wave.values, pattern.variances)]
+
+
 class Shapes:
     """Each product's own seasonal pattern and response to working days, from the first `known` periods."""
 
@@ -96,24 +105,15 @@ class Shapes:
         # Until the year repeats, the whole pattern could be noise.
         noise = ((residuals**2).sum(axis=0) + 2 * column_means(ratios**2, 1)) / (freedom + 2) + 1e-6
         self.pattern = Effects(pattern - pattern.mean(axis=0), noise * ratio(weights**2 @ seen, total**2, 1e6))
+        self.parts = _wave_and_peaks(self.pattern) if history.season == 52 else [self.pattern]
         days = history.working_days[:known]
         information = days**2 @ seen * freedom / (freedom + history.season) + 1e-6
         self.working_days = Effects((days @ residuals / information)[None], (noise / information)[None])
         self.halves = [weighted_means(weights * (years_ago % 2 == half), ratios) for half in (0, 1)]
 
-    def parts(self) -> list[Effects]:
-        """The pattern. That of weeks is split into a slow wave and the peaks of single weeks, which are noisier."""
-        if self.history.season == 12:
-            return [self.pattern]
-        bell = _bell(np.minimum(distances(52), 52 - distances(52)), _WEEKS_SMOOTHED)
-        precision = 1 / self.pattern.variances
-        total = bell @ precision
-        wave = Effects(bell @ (precision * self.pattern.values) / total, bell**2 @ precision / total**2)
-        return [wave, Effects(self.pattern.values - wave.values, self.pattern.variances)]
-
     def directions(self) -> np.ndarray:
         """Products by places, of length 1, so that clusters group by shape and not by strength."""
-        pattern = self.parts()[0].values
+        pattern = self.parts[0].values
         return ratio(pattern, np.linalg.norm(pattern, axis=0)).T
 
     def repeatability(self, memberships: np.ndarray) -> float:
@@ -140,7 +140,7 @@ class Shapes:
         memberships = shown[:, None] * memberships + (1 - shown[:, None]) * memberships.mean(axis=0)
         recurring = self.repeatability(memberships)
         pattern = np.zeros_like(self.pattern.values)
-        for part in self.parts():
+        for part in self.parts:
             pattern += part.shrunk(recurring * part.of_clusters(memberships))
         slope = self.working_days.shrunk(self.working_days.of_clusters(memberships))
         effects = (pattern[history.places] + slope * history.working_days[:, None]) * (1 + shown) / 2
