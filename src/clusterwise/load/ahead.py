@@ -44,10 +44,9 @@ def forecast_ahead(
     ahead = ahead[dates <= dates[0] + pd.Timedelta(days=days)] if next_day else ahead[: 24 * days * per_hour]
 
     # The model is trained for the hour at which the readings end. A clock change may repeat that hour.
-    task = Task("day", f"{start.hour:02}:00", "none")
     is_repeat = (start - pd.Timedelta(hours=1)).hour == start.hour
     issued = start - pd.Timedelta(hours=int(is_repeat))
-    task = replace(task, days=(ahead[-1] - issued) // pd.Timedelta(days=1) + 1)
+    task = Task("day", f"{start.hour:02}:00", "none", days=(ahead[-1] - issued) // pd.Timedelta(days=1) + 1)
     edges = [origin - min(24 * _CALIBRATION_DAYS, origin // 4), origin, origin + 24 * task.days]
     period = np.searchsorted(edges, np.arange(len(frame)) // per_hour, "right")
     frame = frame.assign(period=np.array(["training", "validation", "test", "later"])[period])

@@ -93,7 +93,7 @@ class LoadInputs:
     """Inputs `X` and target `y`, the change in level from the last known hour, for pairs of origin and target.
 
     `steps` is a load's table at a step of an hour or less. The scale and the weather's effect are learnt from its
-    first `past_hours`. `group` gives each column's group, and `calendar` lists the columns that need no scaling.
+    first `past_hours`. `group` gives each column's group, and `is_calendar` marks the columns that need no scaling.
     """
 
     def __init__(self, steps: pd.DataFrame, country: str | None, task: Task, past_hours: int) -> None:
@@ -124,9 +124,8 @@ class LoadInputs:
         clock = np.maximum.accumulate(to_minutes(self.index.tz_localize(None)))
         self._days_before = np.searchsorted(clock, clock - np.arange(len(_AGES) + task.days + 1)[:, None] * DAY)
         days = local_days(self.index)
-        self._kind = np.select(
-            [is_holiday(days, country) | (days.day_of_week == _SUNDAY), days.day_of_week == _SATURDAY], [2, 1]
-        )
+        is_sunday_or_holiday = is_holiday(days, country) | (days.day_of_week == _SUNDAY)
+        self.kind = np.select([is_sunday_or_holiday, days.day_of_week == _SATURDAY], [2, 1])  # a position in _KINDS
         number, dates = pd.factorize(days)
         self.occasion = occasions(dates, country)[number[self.target]]
 
@@ -146,7 +145,7 @@ class LoadInputs:
         self._calm = self.level - self._effect  # what the earlier days say is not muddled by their weather
         self._anomaly = self._calm - usual @ self._calm
 
-        calendar = self._calendar() | self._holidays()
+        calendar = self._calendar() | self._holidays(dates, number[self.target])
         groups: Groups = {"position": {"hour": self.hour, "day of lead": self.lead_day}}
         groups |= self._recent() | self._paths() | self._anomalies() | calendar
         self.regime = "none"  # which of the kernel's tables suits these inputs
@@ -161,9 +160,8 @@ class LoadInputs:
             groups["usual path"]["usual path"] += correction
             groups["correction"] = {"correction": correction}
         self.X = pd.DataFrame({name: values for group in groups.values() for name, values in group.items()}, dtype="f4")
-        self.values = np.ascontiguousarray(self.X)  # quick to take rows from
-        self.group = pd.Series({name: group for group, columns in groups.items() for name in columns})
-        self.calendar = self.group.index[self.group.isin(calendar)]
+        self.group = pd.Series({name: group for group, columns in groups.items() for name in columns}).to_numpy(str)
+        self.is_calendar = np.isin(self.group, list(calendar))
 
     def by_step(self, values: pd.Series) -> np.ndarray:
         """A column of `steps`, as hours by the steps within them."""
@@ -171,7 +169,7 @@ class LoadInputs:
 
     def _averager(self, earlier: np.ndarray, hours: np.ndarray, memory: float) -> sparse.sparray:
         """The matrix that averages a series over those `earlier` days that are of the same kind as each of `hours`."""
-        shares = _shares(((self._kind[earlier] == self._kind[hours]) & (earlier > 0)) * memory**_AGES)
+        shares = _shares(((self.kind[earlier] == self.kind[hours]) & (earlier > 0)) * memory**_AGES)
         starts = len(_AGES) * np.arange(len(hours) + 1)
         return sparse.csr_array((shares.T.ravel(), earlier.T.ravel(), starts), (len(hours), len(self.index)))
 
@@ -234,7 +232,7 @@ class LoadInputs:
         ends = self._ends
         starts = np.maximum(ends - (self.target - now), 0)
         paths = level[ends] - level[starts] + self._effect[self.target] - self._effect[now]
-        off = self._kind > 0
+        off = self.kind > 0
         alike = (off[ends] == off[self.target]) & (off[starts] == off[now]) & (starts > 0)
 
         def at(age: int) -> tuple[np.ndarray, np.ndarray]:
@@ -279,8 +277,8 @@ class LoadInputs:
         waves = {k: {f"sine {k}": np.sin(k * angle), f"cosine {k}": np.cos(k * angle)} for k in (1, 2, 3)}
         kinds = {}
         for number, kind in enumerate(_KINDS):
-            kinds[kind] = self._kind[self.target] == number
-            kinds[f"issued on a {kind}"] = self._kind[self.origin - 1] == number
+            kinds[kind] = self.kind[self.target] == number
+            kinds[f"issued on a {kind}"] = self.kind[self.origin - 1] == number
         offset = (to_minutes(self.index.tz_localize(None)) - to_minutes(self.index)) / 60
         clock = {"clock": offset[self.target] - offset[0]}
         for age in (1, 7):
@@ -294,14 +292,13 @@ class LoadInputs:
             "clock": clock,
         }
 
-    def _holidays(self) -> Groups:
-        number, dates = pd.factorize(local_days(self.index))
-        day = number[self.target]
+    def _holidays(self, dates: pd.DatetimeIndex, day: np.ndarray) -> Groups:
+        """`day` is each target's position among the distinct `dates`."""
         days = dates[day]
         weekday = days.day_of_week.to_numpy()
         holiday = {k: is_holiday(dates + pd.Timedelta(days=k), self.country)[day] for k in (-7, -2, -1, 0, 1)}
         lost_work = {shift: holiday[shift] & ((weekday + shift) % 7 < _SATURDAY) for shift in holiday}
-        working = self._kind[self.target] == 0
+        working = self.kind[self.target] == 0
         bridge = (holiday[-1] & (weekday == _FRIDAY)) | (holiday[1] & (weekday == _MONDAY)) | (holiday[-1] & holiday[1])
         turn = ((days.month == 12) & (days.day >= 24)) | ((days.month == 1) & (days.day <= 2))
         return {

@@ -48,14 +48,14 @@ def hourly_days(inputs: LoadInputs, rows: np.ndarray, training: np.ndarray) -> D
 
     Hinge features max(T − knot, 0) are added, so that a linear term can follow both heating and cooling.
     """
-    names = inputs.X.columns[2:]  # the first are the hour and the day of lead, which these rows share
-    X = inputs.values[rows, 2:].astype(float)
-    group = inputs.group.to_numpy()[2:]
-    scaled = ~names.isin(inputs.calendar)
+    # The first two columns are the hour and the day of lead, which these rows share.
+    X = inputs.X.to_numpy()[rows, 2:].astype(float)
+    group = inputs.group[2:]
+    scaled = ~inputs.is_calendar[2:]
     holiday = X[:, group == "holiday"].sum(axis=1, dtype=np.float32)
-    if "temperature" in names:
+    if "temperature" in group:
         hinged = np.isin(group, _HINGED)
-        knots = np.quantile(X[training, names.get_loc("temperature")], _HINGE_QUANTILES)
+        knots = np.quantile(inputs.X["temperature"].to_numpy(float)[rows[training]], _HINGE_QUANTILES)
         X = np.hstack([X, *(np.maximum(X[:, hinged] - knot, 0) for knot in knots)])
         group = np.append(group, np.tile(group[hinged] + " hinges", len(knots)))
         scaled = np.pad(scaled, (0, len(group) - len(scaled)), constant_values=True)
@@ -66,7 +66,7 @@ def hourly_days(inputs: LoadInputs, rows: np.ndarray, training: np.ndarray) -> D
     time = inputs.index[inputs.target[rows]]
     return Days(
         X=X.astype(np.float32),
-        group=list(group),
+        group=group.tolist(),
         scaled=scaled,
         day=(inputs.target[rows] / 24).astype(np.float32),
         day_of_year=time.day_of_year.to_numpy(np.float32),

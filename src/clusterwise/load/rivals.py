@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterwise.chronos import chronos_forecasts, chronos_pipeline
-from clusterwise.data.calendar import is_holiday
-from clusterwise.data.clock import local_days
 from clusterwise.data.load import weather_columns
 from clusterwise.errors import InputError
 from clusterwise.load.backtest import Backtest
@@ -86,9 +84,8 @@ class Chronos:
         inputs = backtest.inputs
         origins, issue, leads = backtest.issues(rows)
         hours = leads.max() + 1
-        days = local_days(inputs.index)
         known = inputs.frame[weather_columns(inputs.frame) if inputs.task.weather == "observed" else []]
-        known = known.assign(day_off=is_holiday(days, inputs.country) | (days.day_of_week >= 5)).astype(float)
+        known = known.assign(day_off=inputs.kind > 0).astype(float)
         chosen = slice(self.first, None, self.every)
         spans = [np.arange(max(0, origin - self.context), origin + hours) for origin in origins[chosen]]
         histories = [inputs.observed.to_numpy()[span[:-hours]] for span in spans]
