@@ -3,7 +3,7 @@
 import numpy as np
 
 
-def ratio(numerator: np.ndarray, denominator: np.ndarray, otherwise: float = 0.0) -> np.ndarray:
+def ratio(numerator: np.ndarray | float, denominator: np.ndarray, otherwise: float = 0.0) -> np.ndarray:
     """The quotient where the denominator is positive."""
     result = np.full(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)), otherwise, float)
     return np.divide(numerator, denominator, out=result, where=denominator > 0)

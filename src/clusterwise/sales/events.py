@@ -68,11 +68,13 @@ def fit_events(history: History) -> tuple[np.ndarray, pd.DataFrame]:
 
 def _effects(shares: pd.DataFrame, above: np.ndarray, shock: float, ordinary_periods: int) -> pd.DataFrame:
     """The regression of `above` on each event's shares, in %."""
-    x = shares.mul(~np.isnan(above), axis=0)
-    times = ((x > 0) & ~(x.shift() > 0)).sum()
-    effect = x.T @ np.nan_to_num(above) / (x**2).sum()
+    x = shares.to_numpy() * ~np.isnan(above)[:, None]
+    times = (np.diff(x > 0, axis=0, prepend=0) == 1).sum(axis=0)  # how often the event began
+    squares = (x**2).sum(axis=0)
+    effect = ratio(np.nan_to_num(above) @ x, squares, np.nan)
     # The days of one occasion err together, so each occasion counts once.
-    information = np.minimum((x**2).sum(), times)
-    margin = stats.t.ppf(0.975, max(1, ordinary_periods // 2)) * np.sqrt(shock / information)
-    table = 100 * pd.DataFrame({"effect": effect, "lower": effect - margin, "upper": effect + margin}).clip(lower=-1)
-    return table.assign(times=times).dropna().rename_axis("event")
+    variance = ratio(shock, np.minimum(squares, times), np.inf)
+    margin = stats.t.ppf(0.975, max(1, ordinary_periods // 2)) * np.sqrt(variance)
+    percent = 100 * np.column_stack([effect, effect - margin, effect + margin]).clip(-1)
+    table = pd.DataFrame(percent, shares.columns.rename("event"), ["effect", "lower", "upper"])
+    return table.assign(times=times).dropna()
