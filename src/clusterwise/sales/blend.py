@@ -93,9 +93,8 @@ class Blend(BaseEstimator):
 
     def clusters(self, history: History) -> pd.Series:
         """Each product's cluster in the chosen clustering, counted from 1."""
-        return pd.Series(
-            product_clusters(history.once(Decomposition).baseline, tuple(self.clusterers)) + 1, history.products
-        )
+        labels = product_clusters(history.once(Decomposition).baseline, tuple(self.clusterers))
+        return pd.Series(labels + 1, history.products)
 
     def validation_forecasts(self, history: History) -> pd.DataFrame:
         """What each member (a column) said at the validation origins, for `recall` in another notebook."""
