@@ -229,3 +229,13 @@ def test_a_blank_driver_is_asked_about(tmp_path):
     reading = answered(partial(read, path, drivers=["discount"]), "are blank", {"blanks": {"discount": "zero"}})
     assert reading.drivers["discount"]["A"].tolist()[:53] == [10] + [0] * 52
     assert read(path, {"blanks": "missing"}, drivers=["discount"]).drivers["discount"]["A"].count() == 1
+
+
+@pytest.mark.parametrize("heading", ["Product {}", "Store {}", "item_{}", "Item {}"])
+def test_numbered_headings_are_series_and_not_ids(heading, tmp_path):
+    truth = by(MONTHLY).set_axis([heading.format(number) for number in (1, 2, 3)], axis=1)
+    assert_is(read(save(tmp_path, truth.to_csv())), truth)
+
+
+def test_one_heading_with_a_number_may_hold_the_ids(tmp_path):
+    assert_is(read(save(tmp_path, csv(NUMBERED.rename(columns={"product": "EAN 13"})))), by(NUMBERED))

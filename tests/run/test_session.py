@@ -304,3 +304,21 @@ def test_results_go_stale_with_a_cell_that_they_borrowed(finished, notebook, top
     live = notebook("13")
     assert live.run() is None and "has saved no 'other'" in shown(live.send('nb.model("other", "12")'))
     assert notebook("14").run() is None
+
+
+def test_a_very_wide_table_is_handed_on_and_read_in_little_memory(finished, notebook, top):
+    wide = "import numpy as np, pandas as pd\ntable = pd.DataFrame(np.ones((9, 20_000))).add_prefix('p')"
+    write_notebook(top / "notebooks/12_wide.ipynb", "", SETUP.format("12"), wide, 'nb.save("wide", table)\nnb.finish()')
+    reading = """
+import pyarrow, resource
+from clusterwise.reading.formats.files import read_tables
+from clusterwise.reading.questions import Questions
+from clusterwise.reading.recipe import Recipe
+pyarrow.set_cpu_count(1)
+before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+assert nb.load("wide", "12").shape == (9, 20_000)
+assert next(read_tables([nb.out / "data/wide.parquet"], Questions(Recipe(kind="sales")))).cells.shape == (9, 20_000)
+assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 900_000  # kB
+"""
+    write_notebook(top / "notebooks/13_use.ipynb", "", SETUP.format("13"), reading)
+    assert notebook("12").run() is None and notebook("13").run() is None

@@ -10,6 +10,7 @@ from itertools import product
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
+from threadpoolctl import threadpool_limits
 
 from clusterwise.load.backtest import Backtest
 from clusterwise.load.inputs import LoadInputs
@@ -69,6 +70,7 @@ class HourlyProcess:
                 errors[number] += np.abs(lower.diagonal() * innovations)[len(rows) // 2 :].sum()
         return _NOISE_LEVELS[errors.argmin()]
 
+    @threadpool_limits.wrap(1)  # NumPy's and SciPy's threads slow each other down on matrices this small
     def _daily_and_held(self, backtest: Backtest, scored: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Forecasts up to the end of `scored`: from every reading known, and from those known at the last refit."""
         inputs = backtest.inputs

@@ -119,7 +119,7 @@ class Notebook(Exhibits):
         self._session.needs[stage] = records[stage]["fingerprint"]
         path = self.out / saved[name][0]
         if path.suffix == ".parquet":
-            return pd.read_parquet(path)
+            return pd.read_parquet(path, use_threads=False)  # with them, very wide tables exhaust the memory
         content = json.loads(path.read_bytes())
         if _METERS in content:
             return Meters(self.out / _METERS, content[_METERS], self._session.parameters.get("scheduler"))

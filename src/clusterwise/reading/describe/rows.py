@@ -118,6 +118,9 @@ def _meter_id(table: Table, recipe: Recipe, free: list[str]) -> list[str]:
 
 
 def _product_id(table: Table, recipe: Recipe, free: list[str]) -> list[str]:
+    numbered = [name for name in free if re.search(r"\d", name) and has(name, "product", "id", "place")]
+    if len(numbered) > 1:  # figures under "Product 1" and "Product 2" are sales, but those under "EAN 13" are ids
+        free = [name for name in free if name not in numbered or table.holds[name] != "number"]
     products = [name for name in free if only(name, "product", "id", "remark")]
     products = products or [name for name in free if only(name, "description") and table.holds[name] == "text"]
     if products:  # a code is finer than a name, unless some rows lack it

@@ -46,7 +46,7 @@ def _file(path: Path, questions: Questions) -> Iterator[Table]:
         with path.open("rb") as stream:
             binary = stream.read(2) in (b"PK", b"\xd0\xcf")  # some portals call their text files .xls
         if suffix == ".parquet":
-            yield _frame(path, pd.read_parquet(path))
+            yield _frame(path, pd.read_parquet(path, use_threads=False))  # with them, very wide files exhaust memory
         elif suffix in WORKBOOKS and binary:
             yield from _workbook(path, questions)
         elif suffix == ".zip":
