@@ -1,13 +1,16 @@
 """Time ours beside each peer, on real data and at ten times its size. Usage: peers.py PEERS_FOLDER [TASK...]"""
 
+import os
 import sys
 import warnings
 from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import Row
+from clusterwise.work import ONE_THREAD
 
 AREAS = ("load", "meters", "bills", "sales")
 RESULTS = Path("reports/benchmarks")
@@ -42,5 +45,8 @@ def run_area(area: str, peers: Path, chosen: list[str]) -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # the peers' convergence warnings
+    # Both sides get one thread, as a notebook does. Further threads spend processor time on waiting.
+    os.environ.update(ONE_THREAD)
+    threadpool_limits(1)
     for name in AREAS:
         run_area(name, Path(sys.argv[1]), sys.argv[2:])

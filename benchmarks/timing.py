@@ -24,10 +24,7 @@ def median_of_several(measure: Callable[[], tuple[float, Any]]) -> tuple[float, 
 
 
 def timed(function: Callable[[], Any]) -> tuple[float, Any]:
-    """The processor time and the result.
-
-    Processor time adds up all threads, so the ratio does not depend on the cores, or on what else they are doing.
-    """
+    """The processor time and the result."""
 
     def measure() -> tuple[float, Any]:
         started = time.process_time()
