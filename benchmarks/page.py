@@ -39,6 +39,7 @@ def notebooks() -> str:
 if __name__ == "__main__":
     text = PAGE.read_text(encoding="utf-8")
     blocks = {"peers": peers(), "notebooks": notebooks(), "scale": markdown(pd.read_csv(REPORTS / "scale.csv"))}
+    blocks["sales_scale"] = markdown(pd.read_csv(REPORTS / "benchmarks/sales_scale.csv"))
     for name, block in blocks.items():
         text = re.sub(rf"(?s)(<!-- {name} -->\n).*?(<!-- end -->)", rf"\g<1>{block}\n\g<2>", text)
     PAGE.write_text(text, encoding="utf-8")
